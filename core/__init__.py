@@ -1,0 +1,1 @@
+"""Everything that Twinsight does, without a window."""

@@ -1,0 +1,1 @@
+"""The background job that reads folders into a library."""

@@ -1,0 +1,84 @@
+"""People's verdicts: an appended history, in steps that can be undone and redone."""
+
+import json
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from twinsight.core.library.database import Library
+from twinsight.core.model.pairs import Label, PairKey, Verdict
+
+_LABEL = "verdict, reviewer, time, note, distance, dhash_distance, matcher_version"
+_ROW = ", ".join(f"h.{column}" for column in f"a, b, {_LABEL}".split(", "))
+_APPEND = f"INSERT INTO label_history (step_id, cause, written, a, b, {_LABEL})"
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def record(library: Library, changes: Mapping[PairKey, Label | None]) -> None:
+    """Set these labels, or clear those given as None, as one undo step that is on disk on return."""
+    if not changes:
+        return
+    written = now().isoformat()
+    with library.transaction():
+        library.sql.execute("UPDATE steps SET state = 'abandoned' WHERE state = 'undone'")
+        step = library.sql.execute("INSERT INTO steps DEFAULT VALUES").lastrowid
+        library.sql.executemany(
+            f"{_APPEND} VALUES (?, 'verdict', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((step, written, *key, *_columns(label)) for key, label in changes.items()),
+        )
+
+
+def undo(library: Library) -> list[PairKey]:
+    """Take back the latest step, and return its pairs: none when there is nothing to undo."""
+    before = "(SELECT max(id) FROM label_history WHERE a = made.a AND b = made.b AND id < made.id)"
+    return _replay(library, "max", "done", "undone", "undo", before)
+
+
+def redo(library: Library) -> list[PairKey]:
+    """Take the step that was undone last again, and return its pairs."""
+    return _replay(library, "min", "undone", "done", "redo", "made.id")
+
+
+def _replay(library: Library, end: str, state: str, new_state: str, cause: str, source: str) -> list[PairKey]:
+    with library.transaction():
+        (step,) = library.sql.execute(f"SELECT {end}(id) FROM steps WHERE state = ?", (state,)).fetchone()
+        library.sql.execute("UPDATE steps SET state = ? WHERE id = ?", (new_state, step))
+        rows = library.sql.execute(
+            f"{_APPEND} SELECT made.step_id, ?, ?, made.a, made.b, {_ROW.removeprefix('h.a, h.b, ')}"
+            f" FROM label_history made LEFT JOIN label_history h ON h.id = {source}"
+            " WHERE made.step_id = ? AND made.cause = 'verdict' ORDER BY made.id RETURNING a, b",
+            (cause, now().isoformat(), step),
+        ).fetchall()
+    return [PairKey(*row) for row in rows]
+
+
+def load(library: Library, keys: Iterable[PairKey]) -> dict[PairKey, Label]:
+    rows = library.sql.execute(
+        f"SELECT {_ROW} FROM json_each(?) wanted"
+        " JOIN labels l"
+        " ON l.a = json_extract(wanted.value, '$[0]') AND l.b = json_extract(wanted.value, '$[1]')"
+        " JOIN label_history h ON h.id = l.history_id",
+        (json.dumps(list(keys)),),
+    )
+    return {label.key: label for label in map(_label, rows)}
+
+
+def every(library: Library) -> list[Label]:
+    """All current labels, oldest first."""
+    query = f"SELECT {_ROW} FROM labels l JOIN label_history h ON h.id = l.history_id ORDER BY h.id"
+    return [_label(row) for row in library.sql.execute(query)]
+
+
+def _columns(label: Label | None) -> tuple[object, ...]:
+    if label is None:
+        return (None,) * 7
+    seen = label.distance, label.dhash_distance, label.matcher_version
+    return label.verdict.value, label.reviewer, label.time.isoformat(), label.note, *seen
+
+
+def _label(row: tuple[Any, ...]) -> Label:
+    a, b, verdict, reviewer, time, *rest = row
+    return Label(PairKey(a, b), Verdict(verdict), reviewer, datetime.fromisoformat(time), *rest)

@@ -1,0 +1,31 @@
+"""Single values saved in the library, the thresholds among them."""
+
+from typing import TypeVar
+
+from twinsight.core.library.database import Library
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Measure, Threshold
+
+Value = TypeVar("Value", str, int, float)
+
+
+def read(library: Library, name: str, default: Value) -> Value:
+    row = library.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+    return type(default)(row[0]) if row else default
+
+
+def write(library: Library, name: str, value: str | float) -> None:
+    with library.transaction():
+        library.sql.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+
+def threshold(library: Library, kind: Kind, measure: Measure | None = None) -> Threshold:
+    """The threshold that governs this kind, or the one last chosen for a given measure."""
+    measure = measure or Measure(read(library, f"{kind}.measure", Measure.DISTANCE.value))
+    return Threshold(measure, read(library, f"{kind}.{measure}", measure.default_threshold(kind)))
+
+
+def set_threshold(library: Library, kind: Kind, chosen: Threshold) -> None:
+    with library.transaction():
+        write(library, f"{kind}.measure", chosen.measure.value)
+        write(library, f"{kind}.{chosen.measure}", chosen.value)

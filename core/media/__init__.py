@@ -1,0 +1,1 @@
+"""Finding files, their identity, their frames and their sound."""

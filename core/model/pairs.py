@@ -1,0 +1,98 @@
+"""Pairs, their distances and their labels."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from twinsight.core.model.alignment import Alignment
+from twinsight.core.model.files import Content, Kind
+
+
+class Verdict(StrEnum):
+    DUPLICATE = "duplicate"
+    DISTINCT = "distinct"
+    UNSURE = "unsure"
+
+
+class Measure(StrEnum):
+    """The values are the names of the columns, in the library and in every export."""
+
+    DISTANCE = "distance"
+    DHASH = "dhash_distance"
+
+    def limit(self, kind: Kind) -> int:
+        """The largest possible value."""
+        if self is Measure.DISTANCE:
+            return 100
+        return 512 if kind is Kind.VIDEO else 64
+
+    def default_threshold(self, kind: Kind) -> float:
+        if self is Measure.DISTANCE:
+            return 20.0
+        return 40.0 if kind is Kind.VIDEO else 5.0
+
+
+class Threshold(NamedTuple):
+    """A pair is within it when its value of the measure is at most `value`."""
+
+    measure: Measure
+    value: float
+
+
+class PairKey(NamedTuple):
+    """Two content ids, the earlier first. They are equal for byte-identical copies."""
+
+    a: int
+    b: int
+
+    @classmethod
+    def of(cls, one: int, other: int) -> "PairKey":
+        return cls(min(one, other), max(one, other))
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A person's verdict, with the distances that they saw."""
+
+    key: PairKey
+    verdict: Verdict
+    reviewer: str
+    time: datetime
+    note: str = ""
+    distance: float | None = None
+    dhash_distance: int | None = None
+    matcher_version: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two candidates. `kind` says whose threshold applies: VIDEO only when both are videos.
+
+    `alignment` is None for two files that could not be lined up, or have not been compared yet.
+    """
+
+    a: Content
+    b: Content
+    kind: Kind
+    distance: float
+    dhash_distance: int | None
+    alignment: Alignment | None
+    matcher_version: int
+    label: Label | None
+
+    @property
+    def key(self) -> PairKey:
+        return PairKey(self.a.id, self.b.id)
+
+    @property
+    def identical(self) -> bool:
+        return self.a.id == self.b.id
+
+    @property
+    def paths(self) -> tuple[Path, Path]:
+        """The two files to show for this pair."""
+        if self.identical and len(self.a.paths) > 1:
+            return self.a.paths[0], self.a.paths[1]
+        return self.a.path, self.b.path

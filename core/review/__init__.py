@@ -1,0 +1,1 @@
+"""The rules of reviewing: queue, groups, calibration and clean-up."""
