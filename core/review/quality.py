@@ -1,0 +1,130 @@
+"""Which copy is better, and why: each is judged by what it lost against the others."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from twinsight.core.model.alignment import Alignment, Side, Sound
+from twinsight.core.model.files import Content, Facts
+from twinsight.core.model.pairs import Pair
+
+# In a group, each copy is held against those it was lined up with, and this many of the largest besides.
+# More would make a large group slow to judge.
+PANEL = 8
+# Copies whose losses differ by less than this are equally good, and the less compressed one is preferred.
+TIE = 0.05
+
+
+class Merit(Enum):
+    """A way in which one copy can beat another, in the order that people care.
+
+    A shortfall is a share from 0 to 1. Under `noise` it is put down to measuring; above, it costs
+    `weight`, and up to twice that as it grows.
+    """
+
+    INTACT = "undamaged", 0.0, 100.0
+    COMPLETE = "more complete", 0.03, 3.0
+    UNCROPPED = "uncropped", 0.04, 2.0
+    UNMARKED = "no logo or caption", 0.005, 2.0
+    SOUND = "has its sound", 0.0, 2.0
+    SHARPER = "sharper", 0.15, 1.0
+    RESOLUTION = "higher resolution", 0.05, 1.0
+    BORDERLESS = "no added border", 0.06, 1.0
+    SMOOTHER = "higher frame rate", 0.18, 0.5
+    CAMERA = "has camera data", 0.0, 1.0
+
+    def __init__(self, words: str, noise: float, weight: float) -> None:
+        self.words, self.noise, self.weight = words, noise, weight
+
+
+@dataclass(frozen=True, slots=True)
+class Best:
+    """The best copy. It has no merits when the copies look equally good."""
+
+    content: Content
+    merits: tuple[Merit, ...]
+
+    @property
+    def reason(self) -> str:
+        """Such as "uncropped, sharper"."""
+        return ", ".join(merit.words for merit in self.merits) or "as good as any, and least compressed"
+
+
+def better(pair: Pair) -> Best | None:
+    """The better of a pair's two files, or None when nothing that matters tells them apart."""
+    if pair.identical or pair.a.facts.kind != pair.b.facts.kind:
+        return None
+    best = ranked([pair.a, pair.b], [pair])[0]
+    return best if best.merits else None
+
+
+def ranked(copies: Sequence[Content], pairs: Iterable[Pair]) -> list[Best]:
+    """The copies from best to worst, each with the ways in which it beats some other."""
+    by_id = {copy.id: copy for copy in copies}
+    panel = sorted(copies, key=lambda copy: -copy.size)[:PANEL]
+    rivals: dict[int, dict[int, Alignment | None]] = defaultdict(dict)
+    for copy in copies:
+        for rival in panel:
+            if rival.id != copy.id:
+                rivals[copy.id][rival.id] = rivals[rival.id][copy.id] = None
+    for pair in pairs:
+        if pair.alignment and not pair.identical and pair.a.id in by_id and pair.b.id in by_id:
+            rivals[pair.a.id][pair.b.id] = pair.alignment
+            rivals[pair.b.id][pair.a.id] = pair.alignment.swapped()
+
+    loss: dict[int, float] = defaultdict(float)
+    merits: dict[int, set[Merit]] = defaultdict(set)
+    for copy in copies:
+        for rival_id, alignment in rivals[copy.id].items():
+            for merit, share in shortfalls(copy.facts, by_id[rival_id].facts, alignment).items():
+                loss[copy.id] += merit.weight * (1 + share) / len(rivals[copy.id])
+                merits[rival_id].add(merit)
+    least = min((loss[copy.id] for copy in copies), default=0.0)
+    order = sorted(copies, key=lambda c: (c.facts.damaged, max(loss[c.id], least + TIE), -c.size, c.id))
+    return [Best(copy, tuple(merit for merit in Merit if merit in merits[copy.id])) for copy in order]
+
+
+def shortfalls(own: Facts, rival: Facts, alignment: Alignment | None) -> dict[Merit, float]:
+    """What a copy lacks beside a rival. In the alignment, the copy is A."""
+    found = {
+        Merit.INTACT: float(own.damaged and not rival.damaged),
+        Merit.SOUND: float(rival.has_sound and not own.has_sound),
+        Merit.CAMERA: float(bool(rival.camera) and not own.camera),
+        Merit.SMOOTHER: _short(own.frame_rate, rival.frame_rate),
+        Merit.COMPLETE: _short(own.duration, rival.duration),
+        Merit.RESOLUTION: _short(math.sqrt(own.width * own.height), math.sqrt(rival.width * rival.height)),
+    }
+    if alignment:
+        a, b = alignment.a, alignment.b
+        found |= {
+            Merit.COMPLETE: _short(own.duration, (rival.duration or 0.0) * speed(alignment)),
+            Merit.UNCROPPED: _short(_view(a), _view(b)),
+            Merit.UNMARKED: a.marked - b.marked,
+            Merit.SHARPER: _short(a.detail, b.detail),
+            Merit.RESOLUTION: _short(_pixels_across(own, a), _pixels_across(rival, b)),
+            Merit.BORDERLESS: _short(a.picture.area, b.picture.area),
+        }
+        if alignment.sound is not Sound.NONE:
+            found[Merit.SOUND] = float(alignment.sound is Sound.ONLY_B)
+    return {merit: share for merit, share in found.items() if share > merit.noise}
+
+
+def speed(alignment: Alignment) -> float:
+    """How much faster B plays than A, in their longest shared stretch."""
+    longest = max(alignment.segments, key=lambda segment: segment.a_end - segment.a_start, default=None)
+    return longest.speed if longest else 1.0
+
+
+def _short(own: float | None, rival: float | None) -> float:
+    return 1 - own / rival if own is not None and rival else 0.0
+
+
+def _view(side: Side) -> float:
+    """How much of the scene a side shows, as a multiple of what both show."""
+    return side.picture.area / side.shared.area if side.shared.area else 1.0
+
+
+def _pixels_across(facts: Facts, side: Side) -> float:
+    return math.sqrt(facts.width * facts.height * side.shared.area)
