@@ -1,0 +1,1 @@
+"""The sample library: scenes that the product draws, and the copies that people would make of them."""
