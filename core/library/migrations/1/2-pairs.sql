@@ -18,3 +18,45 @@ CREATE TABLE pairs (
 CREATE INDEX pairs_by_b ON pairs (b);
 CREATE INDEX pairs_by_distance ON pairs (kind, distance);
 CREATE INDEX pairs_by_dhash_distance ON pairs (kind, dhash_distance);
+
+-- `searched` is set once the content's candidates are in `comparisons`. Hashes are 64-bit, least
+-- significant byte first.
+CREATE TABLE signatures (
+    content_id INTEGER PRIMARY KEY REFERENCES contents,
+    version INTEGER NOT NULL,
+    searched INTEGER NOT NULL,
+    dhashes BLOB NOT NULL,
+    phash BLOB,
+    picture BLOB NOT NULL
+) STRICT;
+CREATE INDEX signatures_by_version ON signatures (version);
+CREATE INDEX signatures_to_search ON signatures (content_id) WHERE NOT searched;
+
+-- Apart from `signatures`, so that reading every hash does not read every view.
+CREATE TABLE signature_views (
+    content_id INTEGER PRIMARY KEY REFERENCES contents,
+    views BLOB NOT NULL
+) STRICT;
+
+-- Stable, for programs in other languages. bandN is bits 16N to 16N+15 of h0.
+CREATE TABLE video_signatures (
+    video_id INTEGER PRIMARY KEY REFERENCES contents,
+    h0 INTEGER NOT NULL, h1 INTEGER NOT NULL, h2 INTEGER NOT NULL, h3 INTEGER NOT NULL,
+    h4 INTEGER NOT NULL, h5 INTEGER NOT NULL, h6 INTEGER NOT NULL, h7 INTEGER NOT NULL,
+    band0 INTEGER NOT NULL, band1 INTEGER NOT NULL, band2 INTEGER NOT NULL, band3 INTEGER NOT NULL
+) STRICT;
+CREATE INDEX video_signatures_by_band0 ON video_signatures (band0);
+CREATE INDEX video_signatures_by_band1 ON video_signatures (band1);
+CREATE INDEX video_signatures_by_band2 ON video_signatures (band2);
+CREATE INDEX video_signatures_by_band3 ON video_signatures (band3);
+
+-- Every two contents that the search proposed, so that none are compared twice and a scan can resume.
+-- `likelihood` is NULL once they have been compared. Those with something in common are also in `pairs`.
+CREATE TABLE comparisons (
+    a INTEGER NOT NULL REFERENCES contents,
+    b INTEGER NOT NULL REFERENCES contents,
+    likelihood REAL,
+    PRIMARY KEY (a, b)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX comparisons_waiting ON comparisons (likelihood) WHERE likelihood IS NOT NULL;
+CREATE INDEX pairs_by_matcher_version ON pairs (matcher_version);

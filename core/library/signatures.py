@@ -1,0 +1,76 @@
+"""Stored signatures."""
+
+import json
+from collections.abc import Iterable
+
+import numpy as np
+
+from twinsight.core.library.database import Library
+from twinsight.core.media.frames import Pixels
+from twinsight.core.model.alignment import Rect
+from twinsight.core.model.files import Kind
+from twinsight.core.signature.hashes import VIDEO_SLOTS
+from twinsight.core.signature.signature import VERSION, VIEW, Signature
+
+
+def save(library: Library, content_id: int, signature: Signature) -> None:
+    hashes = np.array(signature.dhashes, "<u8")
+    phash = None if signature.phash is None else signature.phash.to_bytes(8, "little")
+    with library.transaction():
+        library.sql.execute(
+            "INSERT OR REPLACE INTO signatures VALUES (?, ?, 0, ?, ?, ?)",
+            (content_id, VERSION, hashes.tobytes(), phash, np.array(signature.picture, "<f8").tobytes()),
+        )
+        library.sql.execute(
+            "INSERT OR REPLACE INTO signature_views VALUES (?, ?)", (content_id, signature.views.tobytes())
+        )
+        if len(hashes) == VIDEO_SLOTS:
+            library.sql.execute(
+                f"INSERT OR REPLACE INTO video_signatures VALUES (?{', ?' * 12})",
+                (content_id, *hashes.view("<i8").tolist(), *hashes[:1].view("<u2").tolist()),
+            )
+
+
+def load(library: Library, ids: Iterable[int]) -> dict[int, Signature]:
+    rows = library.sql.execute(
+        "SELECT content_id, dhashes, phash, picture, views"
+        " FROM signatures JOIN signature_views USING (content_id)"
+        " WHERE content_id IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(ids)),),
+    )
+    return {
+        content_id: Signature(
+            tuple(np.frombuffer(hashes, "<u8").tolist()),
+            None if phash is None else int.from_bytes(phash, "little"),
+            Rect(*np.frombuffer(picture, "<f8").tolist()),
+            np.frombuffer(views, VIEW),
+        )
+        for content_id, hashes, phash, picture, views in rows
+    }
+
+
+def outdated(library: Library) -> list[int]:
+    """Contents whose signature is of an earlier version."""
+    return [
+        row[0]
+        for row in library.sql.execute("SELECT content_id FROM signatures WHERE version < ?", (VERSION,))
+    ]
+
+
+def dhashes(library: Library, kind: Kind) -> tuple[Pixels, Pixels]:
+    """The ids of one kind's contents, and a row of hashes for each."""
+    slots = VIDEO_SLOTS if kind is Kind.VIDEO else 1
+    query = "SELECT content_id, dhashes FROM signatures WHERE length(dhashes) = ?"
+    rows = library.sql.execute(query, (8 * slots,)).fetchall()
+    hashes = np.frombuffer(b"".join(row[1] for row in rows), "<u8").reshape(-1, slots)
+    return np.array([row[0] for row in rows], np.int64), hashes
+
+
+def unsearched(library: Library) -> list[int]:
+    query = "SELECT content_id FROM signatures WHERE NOT searched AND version = ?"
+    return [row[0] for row in library.sql.execute(query, (VERSION,))]
+
+
+def mark_searched(library: Library, content_id: int) -> None:
+    with library.transaction():
+        library.sql.execute("UPDATE signatures SET searched = 1 WHERE content_id = ?", (content_id,))

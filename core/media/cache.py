@@ -1,0 +1,62 @@
+"""A bounded folder, outside any library, for pixels that are dear to decode again."""
+
+import os
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_cache_path
+from xxhash import xxh3_128_hexdigest
+
+LIMIT_BYTES = 2 << 30
+_SHARDS = 16
+# A shard is trimmed about this often while its size in new entries arrives: fewer trims list
+# the folder less, and let it run further over its limit.
+_TRIMS_PER_TURNOVER = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Cache:
+    """Safe to share between processes. An entry may vanish at any time, and a failed write is no error."""
+
+    folder: Path
+    limit: int = LIMIT_BYTES
+
+    @classmethod
+    def default(cls, name: str = "frames") -> Self:
+        return cls(user_cache_path("twinsight", appauthor=False) / name)
+
+    def read(self, key: str) -> bytes | None:
+        path = self._path(key)
+        try:
+            os.utime(path)
+            return path.read_bytes() or None
+        except OSError:
+            return None
+
+    def write(self, key: str, data: bytes) -> None:
+        path = self._path(key)
+        unfinished = path.with_suffix(f".{random.getrandbits(32):x}")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            try:
+                unfinished.write_bytes(data)
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+            if random.random() * self.limit < len(data) * _SHARDS * _TRIMS_PER_TURNOVER:
+                self._trim(path.parent)
+
+    def _path(self, key: str) -> Path:
+        name = xxh3_128_hexdigest(os.fsencode(key))
+        return self.folder / name[0] / name
+
+    def _trim(self, shard: Path) -> None:
+        """Keep the entries that were used last."""
+        room = self.limit // _SHARDS
+        for entry in sorted(os.scandir(shard), key=lambda entry: -entry.stat().st_mtime):
+            room -= entry.stat().st_size
+            if room < 0:
+                os.unlink(entry.path)

@@ -1,0 +1,121 @@
+"""Small grey frames of a video: those that are cheap to decode, and any stretch on request."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from twinsight.core.media.frames import Frame, Pixels
+from twinsight.core.media.video import HELD_SECONDS, TIME_SLACK, Video
+from twinsight.core.model.errors import UnreadableError
+
+# Enough to line up a picture that fills a third of the frame. Each pixel more costs in every comparison.
+LONGEST = 192
+# The least time between two kept frames. Closer frames follow faster motion, and fill the cache.
+SPACING = 0.1
+# Up to this many pixels in all its frames, a minute of 360p, a video costs less to read through than to seek
+# in.
+_READ_THROUGH_PIXELS = 400e6
+_READ_THROUGH_SECONDS = 90
+# Keyframes are sought this far apart: close in a short video, where they may be the only samples of a
+# scene, and wider in a long one, where they are most of the cost. A 20 s clip still holds one.
+_KEYFRAME_STEPS = (2.0, 15.0)
+_KEYFRAMES_WANTED = 24
+# A keyframe's price in pixels. Small frames are cheap enough to be sought closely however long the video.
+_KEYFRAME_PIXELS_A_SECOND = 120e3
+
+
+@dataclass(frozen=True, slots=True)
+class Footage:
+    """Frames in order of time, all of one size."""
+
+    times: Pixels
+    frames: Pixels
+
+    @classmethod
+    def of(cls, frames: Iterable[Frame]) -> Self:
+        ordered = sorted(
+            {round(frame.time, 3): frame.pixels for frame in frames}.items(), key=lambda item: item[0]
+        )
+        return cls(
+            np.array([time for time, _ in ordered]), np.array([pixels for _, pixels in ordered], np.uint8)
+        )
+
+    def __iter__(self) -> Iterator[Frame]:
+        return map(Frame, self.times.tolist(), self.frames)
+
+    def to_bytes(self) -> bytes:
+        out = io.BytesIO()
+        np.save(out, self.times)
+        np.save(out, self.frames)
+        return out.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        source = io.BytesIO(data)
+        return cls(np.load(source), np.load(source))
+
+
+def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels | None]]:
+    """The frames at `moments`, None where there is none, and with them all that came cheaply on the way."""
+    facts = video.facts
+    duration, area = facts.duration or 0.0, facts.width * facts.height
+    if (
+        duration <= _READ_THROUGH_SECONDS
+        and area * duration * (facts.frame_rate or 0) <= _READ_THROUGH_PIXELS
+    ):
+        frames = list(stretch(video, 0.0, duration, moments))
+    else:
+        step = np.clip(min(duration / _KEYFRAMES_WANTED, area / _KEYFRAME_PIXELS_A_SECOND), *_KEYFRAME_STEPS)
+        frames = _seek_through(video, moments, float(step))
+    if not frames:
+        raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
+    footage = Footage.of(frames)
+    after = np.searchsorted(footage.times, np.array(moments) - TIME_SLACK - 5e-4)
+    shown = []
+    for moment, index in zip(moments, after.tolist(), strict=True):
+        held = index == len(footage.times) or (index > 0 and footage.times[index] > moment + HELD_SECONDS)
+        missing = index == len(footage.times) and video.grabber.faults > 0
+        shown.append(None if missing else footage.frames[index - held])
+    return footage, shown
+
+
+def stretch(video: Video, start: float, end: float, moments: Sequence[float] = ()) -> Iterator[Frame]:
+    """Frames from the keyframe before `start` to the first at or after `end`, and one at each of
+    `moments`.
+    """
+    kept = previous = -np.inf
+    for grab in video.grabber.run(start, moments):
+        time = grab.time + TIME_SLACK
+        if time >= kept + SPACING or any(previous < moment <= time for moment in moments):
+            kept = grab.time
+            yield Frame(grab.time, grab.pixels(LONGEST, True))
+        if time >= end:
+            return
+        previous = time
+
+
+def _seek_through(video: Video, moments: Sequence[float], step: float) -> list[Frame]:
+    frames: list[Frame] = []
+    waiting = list(moments)
+    while waiting:
+        # Moments with no keyframe between them share one run.
+        count = 1
+        while count < len(waiting) and video.grabber.entry(waiting[count]) <= waiting[count - 1]:
+            count += 1
+        frames += stretch(video, waiting[0], waiting[count - 1], moments)
+        del waiting[:count]
+    seen = np.array([frame.time for frame in frames])
+    last = -1.0
+    for time in np.arange(0, video.facts.duration or 0, step).tolist():
+        entry = video.grabber.entry(time)
+        if (
+            entry > last
+            and not np.any(np.abs(seen - entry) < step / 2)
+            and (grab := video.grabber.enter(time))
+        ):
+            frames.append(Frame(grab.time, grab.pixels(LONGEST, True)))
+        last = entry
+    return frames

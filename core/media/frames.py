@@ -1,0 +1,21 @@
+"""Pixels as the decoders hand them over."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# Bytes, as height x width for grey and height x width x 3 for RGB. OpenCV's annotations name no finer type.
+Pixels = np.ndarray[Any, np.dtype[Any]]
+
+
+class Frame(NamedTuple):
+    """An upright picture with square pixels, and its time in seconds from the video's first frame."""
+
+    time: float
+    pixels: Pixels
+
+
+def fit(width: int, height: int, longest: int | None) -> tuple[int, int]:
+    """The size of the same shape whose long side is at most `longest`."""
+    scale = min(1.0, longest / max(width, height)) if longest else 1.0
+    return max(1, round(width * scale)), max(1, round(height * scale))

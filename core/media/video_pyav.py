@@ -1,0 +1,98 @@
+"""Grabbing frames with PyAV, which can stop at a keyframe and skip what nothing depends on."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+import av
+import cv2
+from av.video.reformatter import VideoReformatter
+
+from twinsight.core.media.display import Display
+from twinsight.core.media.frames import Pixels
+from twinsight.core.media.grabber import Grab
+from twinsight.core.media.video_stream import Packet, VideoStream
+from twinsight.core.model.errors import UnreadableError
+
+# Below this rate every frame is decoded: the frames that others depend on would be too few to follow motion.
+_SKIP_FROM_RATE = 20
+# How many packets may pass before a first picture, as in a recording that starts between keyframes.
+_LEAD_IN_PACKETS = 600
+
+
+class PyAVGrabber:
+    def __init__(self, video: VideoStream, draft: bool) -> None:
+        self.faults = 0
+        self._video = video
+        self._codec = video.stream.codec_context
+        self._scalers: dict[tuple[int | None, bool], VideoReformatter] = {}
+        if draft:
+            self._codec.thread_count = 1
+            self._codec.options = {"skip_loop_filter": "all"}
+        self._first = self._keyframe(video.packets(0.0))
+        if self._first is None:
+            raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
+        self.faults = 0
+        self.display = Display.of(self._first, float(video.stream.sample_aspect_ratio or 1))
+
+    def run(self, start: float, needed: Sequence[float] | None = None) -> Iterator[Grab]:
+        time = -1 / self._video.rate
+        for frame in self._decode(self._video.packets(start), needed):
+            stamp = frame.best_effort_timestamp
+            time = time + 1 / self._video.rate if stamp is None else self._video.seconds(stamp)
+            yield Grab(time, partial(self._pixels, frame))
+
+    def entry(self, time: float) -> float:
+        return max(next(map(self._video.time, self._video.packets(time)), None) or 0.0, 0.0)
+
+    def enter(self, time: float) -> Grab | None:
+        entry = self.entry(time)
+        frame = self._keyframe(self._video.packets(time)) if entry else self._first
+        return Grab(entry, partial(self._pixels, frame)) if frame else None
+
+    def close(self) -> None:
+        pass
+
+    def _keyframe(self, packets: Iterator[Packet]) -> av.VideoFrame | None:
+        """One packet is nearly always a whole picture, and draining the decoder spares the ones after it."""
+        first = list(islice(packets, 1))
+        frame = next(self._decode(first), None)
+        if frame is None or frame.interlaced_frame:
+            frame = next(self._decode(chain(first, islice(packets, _LEAD_IN_PACKETS))), None)
+        return frame
+
+    def _decode(
+        self, packets: Iterable[Packet], needed: Sequence[float] | None = None
+    ) -> Iterator[av.VideoFrame]:
+        self._codec.flush_buffers()
+        self._codec.skip_frame = "DEFAULT"
+        reach = 1.5 / self._video.rate
+        for packet in chain(packets, [None]):
+            if packet and needed is not None and self._video.rate >= _SKIP_FROM_RATE:
+                time = self._video.time(packet) or 0.0
+                wanted = bisect_right(needed, time + 1e-3) > bisect_right(needed, time - reach)
+                self._codec.skip_frame = "DEFAULT" if wanted else "NONREF"
+            try:
+                yield from self._codec.decode(packet)
+            except av.FFmpegError:
+                self.faults += 1
+
+    def _pixels(self, frame: av.VideoFrame, longest: int | None, grey: bool) -> Pixels:
+        width, height = self.display.stored_size(longest)
+        scaler = self._scalers.setdefault((longest, grey), VideoReformatter())
+        full = 2  # AVCOL_RANGE_JPEG
+        scaled = scaler.reformat(
+            frame,
+            width,
+            height,
+            "gray" if grey else "rgb24",
+            interpolation="AREA",
+            src_color_range=frame.color_range,
+            dst_color_range=full,
+            threads=1,
+        )
+        pixels: Pixels = scaled.to_ndarray()
+        if frame.interlaced_frame and height > frame.height / 2:
+            pixels = cv2.GaussianBlur(pixels, (1, 3), 0)  # Blends the two fields, which would show as combs.
+        return self.display.show(pixels)

@@ -1,0 +1,106 @@
+"""A video's packets: where its keyframes are, and how long it really is."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import TypeAlias
+
+import av
+from av.container import InputContainer
+from av.stream import Discard, Disposition
+
+from twinsight.core.model.errors import UnreadableError
+
+Packet: TypeAlias = "av.Packet[av.VideoStream]"
+
+# Twice an 8K frame.
+MAX_FRAME_PIXELS = 70_000_000
+# These state their length, so falling short of it by more than a second and 2% is damage. Others guess it.
+_STATE_THEIR_LENGTH = ("mov", "matroska", "avi", "flv", "asf")
+
+
+class VideoStream:
+    """Times are seconds from the first frame."""
+
+    def __init__(self, container: InputContainer) -> None:
+        moving = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+        if not moving:
+            raise UnreadableError("It has sound, but no moving picture.")
+        self.container = container
+        self.stream = max(moving, key=lambda s: (bool(s.disposition & Disposition.default), s.frames > 1))
+        if self.stream.codec_context is None or not self.stream.time_base:
+            raise UnreadableError("Its video is in a codec that is not supported.")
+        if self.stream.width * self.stream.height > MAX_FRAME_PIXELS:
+            raise UnreadableError(f"Its frames are over the limit of {MAX_FRAME_PIXELS // 10**6} megapixels.")
+        self.rate = float(self.stream.guessed_rate or self.stream.average_rate or 25)
+        self._tick = float(self.stream.time_base)
+        first = next(map(_stamp, self._demux()), None)
+        self._origin = self.stream.start_time if self.stream.start_time is not None else first or 0
+        self.duration, self.cut_short = self._measure()
+        for other in container.streams:
+            if other is not self.stream:
+                other.discard = Discard.all
+
+    def seconds(self, stamp: int) -> float:
+        return (stamp - self._origin) * self._tick
+
+    def time(self, packet: Packet) -> float | None:
+        stamp = _stamp(packet)
+        return None if stamp is None else self.seconds(stamp)
+
+    def packets(self, time: float) -> Iterator[Packet]:
+        """From a keyframe at or before `time`. Broadcast formats seek loosely, so step back until one is."""
+        back = 0.0
+        while time - back > 0 and self._seek(time - back):
+            packets = self._demux()
+            key = next((packet for packet in packets if packet.is_keyframe), None)
+            if key is not None and (self.time(key) or 0) <= time:
+                return chain([key], packets)
+            back = back * 3 + 0.5
+        self._rewind()
+        return self._demux()
+
+    def _seek(self, time: float) -> bool:
+        try:
+            self.container.seek(self._origin + round(time / self._tick), stream=self.stream)
+        except (av.FFmpegError, OverflowError):
+            return False
+        return True
+
+    def _rewind(self) -> None:
+        # A stream's first packets are decoded before its first frame is shown, so aim earlier first.
+        if not self._seek(-1.0):
+            self._seek(0.0)
+
+    def _demux(self) -> Iterator[Packet]:
+        """What is there, up to any damage."""
+        with suppress(av.FFmpegError, IndexError):
+            yield from (packet for packet in self.container.demux(self.stream) if packet.size)
+
+    def _measure(self) -> tuple[float, bool]:
+        """The end of the last packet, since headers can be missing, absurd or written before a download
+        broke off.
+        """
+        stated = (self.container.duration or 0) / av.time_base
+        own = (self.stream.duration or 0) * self._tick
+        end = 1 / self.rate
+        for packet in self.packets(min(own or stated, stated or own) - 0.1):
+            end = max(end, (self.time(packet) or 0) + ((packet.duration or 0) * self._tick or 1 / self.rate))
+        if not self.container.format.name.startswith(_STATE_THEIR_LENGTH):
+            return end, False
+        if self.container.format.name.startswith("mov"):
+            stated = own
+        # What is stated may be the length of sound that outlasts the picture.
+        return end, stated * 0.98 - 1 > end and stated * 0.98 - 1 > self._end_of_sound(end)
+
+    def _end_of_sound(self, after: float) -> float:
+        end = 0.0
+        if self.container.streams.audio and self._seek(after):
+            with suppress(av.FFmpegError, IndexError):
+                for packet in self.container.demux(self.container.streams.audio):
+                    end = max(end, float((packet.pts or 0) * packet.time_base))
+        return end
+
+
+def _stamp(packet: Packet) -> int | None:
+    return packet.pts if packet.pts is not None else packet.dts

@@ -1,0 +1,33 @@
+"""What is stored about a file's picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from twinsight.core.media.frames import Pixels
+from twinsight.core.model.alignment import Rect
+
+# Stored signatures of another version are computed again.
+VERSION = 1
+
+# A view is a 64-bit code for one part of one frame. Its centre and size are shares of the frame.
+VIEW = np.dtype(
+    [("code", "<u8"), ("time", "<f4"), ("x", "<f2"), ("y", "<f2"), ("w", "<f2"), ("h", "<f2"), ("turn", "u1")]
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Signature:
+    """`dhashes` has one hash for a photo and eight for a video. `picture` is the real rectangle."""
+
+    dhashes: tuple[int, ...]
+    phash: int | None
+    picture: Rect
+    views: Pixels
+
+    def key(self, fingerprint: str) -> str:
+        """Names a content by itself alone, even beside another whose sampled bytes are the same."""
+        return (
+            f"{fingerprint}:{VERSION}:{xxh3_64_hexdigest(repr(self.dhashes).encode() + self.views.tobytes())}"
+        )

@@ -1,0 +1,59 @@
+"""From a file to its facts and signature."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from twinsight.core.media.cache import Cache
+from twinsight.core.media.footage import Footage, sample
+from twinsight.core.media.frames import Pixels
+from twinsight.core.media.photo import NotAPhotoError, read_photo
+from twinsight.core.media.video import open_video
+from twinsight.core.model.alignment import Rect
+from twinsight.core.model.files import Decoder, Facts
+from twinsight.core.signature.borders import without_borders
+from twinsight.core.signature.hashes import dhash, phash, slot_times
+from twinsight.core.signature.signature import VIEW, Signature
+
+# Enough to tell two people apart who fill a tenth of a photo, and little more than a 12-megapixel JPEG at one
+# eighth.
+PHOTO_LONGEST = 384
+
+
+class Signed(NamedTuple):
+    facts: Facts
+    signature: Signature
+
+
+def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signed:
+    """Also leaves the small pixels in the cache, for the comparisons that follow."""
+    try:
+        photo = read_photo(path, PHOTO_LONGEST)
+    except NotAPhotoError:
+        with open_video(path, decoder, draft=True) as video:
+            footage, slots = sample(video, slot_times(video.facts.duration or 0.0))
+            facts = replace(video.facts, damaged=video.facts.damaged or video.grabber.faults > 0)
+        signed, pixels = Signed(facts, _sign_video(footage, slots)), footage.to_bytes()
+    else:
+        signed, pixels = Signed(photo.facts, _sign_photo(photo.pixels)), pack_photo(photo.pixels)
+    Cache.default().write(signed.signature.key(fingerprint), pixels)
+    return signed
+
+
+def pack_photo(pixels: Pixels) -> bytes:
+    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
+
+
+def _sign_photo(pixels: Pixels) -> Signature:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    inside = grey[without_borders(grey[None])]
+    return Signature((dhash(inside),), phash(inside), Rect(), np.zeros(0, VIEW))
+
+
+def _sign_video(footage: Footage, slots: list[Pixels | None]) -> Signature:
+    inside = without_borders(np.array([frame for frame in slots if frame is not None] or footage.frames))
+    hashes = tuple(0 if frame is None else dhash(frame[inside]) for frame in slots)
+    return Signature(hashes, None, Rect(), np.zeros(0, VIEW))
