@@ -72,7 +72,7 @@ class _Reel:
     def __init__(self, container: OutputContainer, clip: Clip, samples: Field | None) -> None:
         self._container, self._clip, self._taken = container, clip, 0
         height, width = edits.apply(clip.edits, np.zeros((*SIZE[::-1], 3), np.uint8)).shape[:2]
-        options = {"preset": "ultrafast", "crf": str(clip.compression), "g": "40", "threads": "1"}
+        options = {"preset": "superfast", "crf": str(clip.compression), "g": "40", "threads": "1"}
         self._video = container.add_stream("libx264", FRAME_RATE, options, width=width, height=height)
         if samples is not None and not clip.silent:
             self._add_sound(samples)

@@ -54,11 +54,11 @@ def noise(rng: Generator, across: int, down: int, rough: float = 0.5, ridged: bo
         fine = (min(across * 8, WIDTH), min(down * 8, HEIGHT)) if ridged else (across, down)
         layer = cv2.resize(layer, fine, interpolation=cv2.INTER_CUBIC)
         total = cv2.resize(total, fine, interpolation=cv2.INTER_CUBIC)
-        total += weight * (-np.abs(layer) if ridged else layer)
+        total = cv2.scaleAdd(-np.abs(layer) if ridged else layer, weight, total)
         across, down, weight = across * 2, down * 2, weight * rough
         layer = rng.standard_normal((down, across), np.float32)
     total = (total - total.mean()) / total.std()
-    return cv2.resize(total, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(cv2.resize(total, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC))
 
 
 def over(picture: Field, paint: Field | str, mask: Field) -> Field:
