@@ -1,0 +1,45 @@
+"""What a screen is given: the open library, and ways to reach the rest of the window."""
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from twinsight.core.review.queue import Selection
+from twinsight.gui.actions import Actions
+from twinsight.gui.open_library import OpenLibrary
+from twinsight.gui.pictures import Pictures
+
+
+class Context(QObject):
+    """`top_bar` is the right end of the top bar. `settings` outlive the window and its library."""
+
+    folders_added = Signal(object)  # list[Path], from the dialog, a drop or the command line
+    files_dropped = Signal(object)  # list[Path]
+    scanning_changed = Signal(bool)
+    tab_requested = Signal(object)  # Tab
+    review_requested = Signal(object)  # Selection
+    history_moved = Signal(object)  # list[PairKey], the pairs of an undo or redo
+    message = Signal(str, bool)  # text, whether it is a warning
+    closing = Signal()  # before the library closes, so writes are still taken
+
+    def __init__(
+        self, window: QWidget, library: OpenLibrary, pictures: Pictures, settings: QSettings
+    ) -> None:
+        super().__init__(window)
+        self.window = window
+        self.library = library
+        self.pictures = pictures
+        self.settings = settings
+        self.actions = Actions(window)
+        self.top_bar = QHBoxLayout()
+
+    def notify(self, text: str) -> None:
+        """Say something that needs no answer. It fades by itself."""
+        self.message.emit(text, False)
+
+    def warn(self, text: str) -> None:
+        """Say that something failed. It stays until it is dismissed."""
+        self.message.emit(text, True)
+
+    def review(self, selection: Selection) -> None:
+        """Go to Review, narrowed to these pairs."""
+        self.review_requested.emit(selection)

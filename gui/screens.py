@@ -1,0 +1,14 @@
+"""Where screens and features join the window."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from twinsight.gui.commands import Tab
+from twinsight.gui.context import Context
+
+# Built with the window, so a screen asks for its data when it is first shown, not when it is made.
+SCREENS: dict[Tab, Callable[[Context], QWidget]] = {}
+
+# Parts that have no tab. The window keeps whatever they return.
+FEATURES: list[Callable[[Context], object]] = []

@@ -1,0 +1,78 @@
+"""Thumbnails, painted by a delegate or standing as a widget."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from twinsight.core.media.shots import Shot
+from twinsight.core.model.files import Content
+from twinsight.gui.icons import paint_icon
+from twinsight.gui.pictures import Pictures
+from twinsight.gui.theme import colors
+
+CORNER = 4
+
+
+def fitted(size: QSize | QSizeF, into: QRect | QRectF) -> QRectF:
+    """The largest rectangle of this shape in the middle of another."""
+    into = QRectF(into)
+    rect = QRectF(into.topLeft(), QSizeF(size).scaled(into.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    rect.moveCenter(into.center())
+    return rect
+
+
+def paint_thumbnail(
+    painter: QPainter,
+    rect: QRect,
+    pictures: Pictures,
+    content: Content,
+    path: Path | None = None,
+    at: float | None = None,
+) -> None:
+    """Paint the whole picture inside `rect`, or a sign that it is loading or missing."""
+    image = pictures.thumbnail(content, path, at)
+    outline = QPainterPath()
+    outline.addRoundedRect(QRectF(rect), CORNER, CORNER)
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.fillPath(outline, colors().stage)
+    if image:
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        paint_smoothly(painter, fitted(image.size(), rect), image)
+    else:
+        sign = QRect(0, 0, 18, 18)
+        sign.moveCenter(rect.center())
+        missing = pictures.problem(Shot.of(content, path, at))
+        paint_icon(painter, "missing" if missing else content.facts.kind.value, sign, colors().faint)
+    painter.restore()
+
+
+def paint_smoothly(painter: QPainter, rect: QRectF, image: QImage) -> None:
+    """Shrink by averaging. The painter's own scaling skips pixels below half size."""
+    size = (rect.size() * painter.device().devicePixelRatioF()).toSize()
+    if 0 < size.width() * 1.5 < image.width() and size.height():
+        mode = Qt.TransformationMode.SmoothTransformation
+        image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
+    painter.drawImage(rect, image)
+
+
+class Thumbnail(QWidget):
+    def __init__(self, pictures: Pictures, size: QSize | None = None) -> None:
+        super().__init__()
+        self._pictures = pictures
+        self._shown: tuple[Content, Path | None, float | None] | None = None
+        if size:
+            self.setFixedSize(size)
+        pictures.loaded.connect(self.update)
+
+    def show_content(self, content: Content, path: Path | None = None, at: float | None = None) -> None:
+        self._shown = content, path, at
+        self.setAccessibleName((path or content.path).name)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown:
+            with QPainter(self) as painter:
+                paint_thumbnail(painter, self.rect(), self._pictures, *self._shown)

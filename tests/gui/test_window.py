@@ -1,0 +1,127 @@
+import logging
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel
+
+from twinsight.core.library import settings
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Measure, Threshold
+from twinsight.gui import errors, theme
+from twinsight.gui.commands import Command, Tab
+from twinsight.gui.keys_sheet import KeysSheet
+from twinsight.gui.startup import missing_library
+
+
+def test_keys_switch_tabs_and_the_sheet_lists_them(qtbot, open_window):
+    window = open_window()
+    assert "Twinsight" in window.windowTitle()
+    qtbot.keyClick(window, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
+    assert window.tab is Tab.GROUPS
+    qtbot.keyClick(window, Qt.Key.Key_Question)
+    assert {"Undo", "Ctrl+Z"} <= {each.text() for each in window.findChild(KeysSheet).findChildren(QLabel)}
+
+
+def test_no_key_means_two_things_on_one_tab():
+    for tab in Tab:
+        keys = [key for command in Command if command.value.tab in (None, tab) for key in command.value.keys]
+        assert len(keys) == len(set(keys)), tab
+
+
+def test_a_write_does_not_wait_for_a_slow_read(qtbot, open_window):
+    opened, release, written = open_window().context.library, threading.Event(), []
+    opened.read(lambda _: release.wait())
+    opened.write(lambda library: settings.write(library, "reviewer", "me"), written.append)
+    qtbot.waitUntil(lambda: bool(written))
+    release.set()
+
+
+def test_a_threshold_moved_just_before_closing_is_saved(open_window, library):
+    window, chosen = open_window(), Threshold(Measure.DISTANCE, 12.5)
+    window.context.library.set_threshold(Kind.VIDEO, chosen)
+    window.close()
+    assert settings.threshold(library, Kind.VIDEO) == chosen
+
+
+def test_a_dropped_folder_is_added_and_never_moved(qtbot, open_window, tmp_path):
+    window, data = open_window(), QMimeData()
+    (folder := tmp_path / "media").mkdir()
+    data.setUrls([QUrl.fromLocalFile(folder)])
+    offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    drop = QDropEvent(QPointF(), offered, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+    with qtbot.waitSignal(window.context.folders_added) as added:
+        window.dropEvent(drop)
+    assert (added.args, drop.dropAction()) == ([[folder]], Qt.DropAction.CopyAction)
+
+
+def test_the_chosen_look_is_remembered(open_window):
+    open_window().context.actions[Command.LOOK_DARK].trigger()
+    assert theme.colors() is theme.DARK
+    assert open_window().context.actions[Command.LOOK_DARK].isChecked()
+
+
+def test_another_library_takes_the_window_and_the_first_is_among_the_recent(
+    open_window, desktop, settle, library, tmp_path
+):
+    open_window()
+    desktop.switch(tmp_path / "cars.sqlite", new=True)
+    settle()
+    assert desktop.window.windowTitle().startswith("cars")
+    menus = [action.menu() for menu in desktop.window.menus.values() for action in menu.actions()]
+    (recent,) = next(menu for menu in menus if menu and menu.title() == "Open recent").actions()
+    recent.trigger()
+    settle()
+    assert desktop.window.context.library.path == library.path
+
+
+@pytest.mark.parametrize(("new", "why"), [(True, "never replaced"), (False, "Twinsight library")])
+def test_a_file_that_is_no_library_is_refused_and_kept(open_window, desktop, settle, tmp_path, new, why):
+    window = open_window()
+    (other := tmp_path / "notes.sqlite").write_text("shopping list " * 100)
+    desktop.switch(other, new)
+    settle()
+    assert desktop.window is window
+    assert why in window.toast.text()
+    assert other.read_text() == "shopping list " * 100
+
+
+def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window, desktop, monkeypatch):
+    window, log = open_window(), logging.getLogger("twinsight")
+    for owner, name in (sys, "excepthook"), (threading, "excepthook"):
+        monkeypatch.setattr(owner, name, getattr(owner, name))
+    monkeypatch.setattr(log, "handlers", [])
+    errors.install(desktop.warn)
+    window.context.library.read(lambda _: 1 / 0)
+    qtbot.waitUntil(lambda: str(errors.log_path()) in window.toast.text())
+    log.handlers[0].close()
+    assert "ZeroDivisionError" in errors.log_path().read_text()
+
+
+@pytest.mark.parametrize(
+    ("library_name", "package"),
+    [
+        ("libxcb-cursor.so.0", "libxcb-cursor0"),
+        ("libEGL.so.1", "libegl1"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+        ("libdbus-1.so.3", "libdbus-1-3"),
+        ("libgthread-2.0.so.0", "libglib2.0-0"),
+    ],
+)
+def test_a_missing_system_library_is_named_with_its_package(library_name, package):
+    complaint = f"{library_name}: cannot open shared object file: No such file or directory"
+    assert f"apt install {package}\n" in missing_library(complaint)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can be without a display.")
+def test_without_a_display_the_app_says_so_instead_of_aborting():
+    unset = "QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    command = [sys.executable, "-c", "from twinsight.gui.app import main; main()"]
+    ran = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert ran.returncode == 1
+    assert "no display" in ran.stderr
