@@ -26,13 +26,20 @@ class Scale:
     kind: Kind
     measure: Measure
 
+    @property
+    def limit(self) -> int:
+        return self.measure.limit(self.kind)
+
     @cached_property
     def values(self) -> NDArray[np.float64]:
         per_unit = STEPS_PER_UNIT[self.measure]
-        return np.arange(self.measure.limit(self.kind) * per_unit + 1) / per_unit
+        return np.arange(self.limit * per_unit + 1) / per_unit
 
     def nearest_step(self, threshold: float) -> int:
         return min(max(round(threshold * STEPS_PER_UNIT[self.measure]), 0), len(self.values) - 1)
+
+    def snap(self, threshold: float) -> float:
+        return float(self.values[self.nearest_step(threshold)])
 
     def steps_of(self, values: ArrayLike) -> Counts:
         """For each value, the first step whose threshold takes it in."""
@@ -67,6 +74,11 @@ class Distribution:
 
     def _sum(self, counts: Counts, threshold: float) -> int:
         return int(counts[: self.scale.nearest_step(threshold) + 1].sum())
+
+
+def bars(counts: Counts, steps_per_bar: int) -> Counts:
+    """Counts in wider steps. Zero keeps a bar of its own, so that the others end on round values."""
+    return np.add.reduceat(counts, np.r_[0, 1 : len(counts) : steps_per_bar])
 
 
 def load(library: Library, kind: Kind, measure: Measure) -> Distribution:
