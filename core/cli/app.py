@@ -5,13 +5,20 @@ from collections.abc import Callable, Sequence
 
 import typer
 
+from twinsight.core.cli import scan, tables
 from twinsight.core.model.errors import TwinsightError
 
 Command = Callable[..., None]
 
 # A command is a function named after it, whose docstring is its help. Its module is imported for
 # `--help` too, so it imports anything heavy inside the function.
-COMMANDS: list[Command] = []
+COMMANDS: list[Command] = [
+    scan.scan,
+    scan.folders,
+    tables.pairs,
+    tables.files,
+    tables.problems,
+]
 
 _HELP = """Find, review and label duplicate videos and photos.
 

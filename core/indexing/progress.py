@@ -1,9 +1,14 @@
 """The one object that a scan and whoever watches it share."""
 
 import threading
+import time
+from collections import deque
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+
+# The rate is taken over this many marks. More steady the time left, and follow a change of pace later.
+_MARKS = 40
+_MARK_SECONDS = 0.5
 
 
 class Stage(StrEnum):
@@ -17,18 +22,12 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far a scan is. `done`, `total` and `rate` (a second) count what its stage works on.
-
-    `revision` rises whenever a scan has changed the library: reload what you show when it does.
-    `error` says why the last scan stopped early.
-    """
+    """How far a scan is. `done`, `total` and `rate` (a second) count what its stage works on."""
 
     stage: Stage = Stage.IDLE
     done: int = 0
     total: int = 0
     rate: float = 0.0
-    revision: int = 0
-    error: str | None = None
 
     @property
     def seconds_left(self) -> float | None:
@@ -55,11 +54,16 @@ class Cancelled(Exception):
 
 
 class Job:
-    """Progress to poll, and the switches to pause and cancel. Any thread may use it; none waits."""
+    """Progress to poll, and the switches to pause and cancel. Any thread may use it; none waits.
+
+    `revision` rises whenever a scan has changed the library: reload what you show when it does.
+    """
 
     def __init__(self) -> None:
         self.progress = Progress()
+        self.revision = 0
         self.cancelled = False
+        self._marks = deque([(time.monotonic(), 0)], _MARKS)
         self._going = threading.Event()
         self._going.set()
 
@@ -77,14 +81,29 @@ class Job:
         self.cancelled = True
         self._going.set()
 
-    def report(self, **changes: Any) -> None:
-        """For the scan: publish new progress."""
-        self.progress = replace(self.progress, **changes)
+    # The rest is for the scan.
 
-    def checkpoint(self) -> bool:
-        """For the scan: wait while paused, and end if cancelled. Returns whether it waited."""
-        waited = self.paused
-        self._going.wait()
+    def begin(self, stage: Stage, total: int = 0) -> None:
+        self._marks = deque([(time.monotonic(), 0)], _MARKS)
+        self.progress = replace(self.progress, stage=stage, done=0, total=total, rate=0.0)
+
+    def advance(self, done: int, total: int | None = None) -> None:
+        """Publish how far the stage is, then pass a checkpoint."""
+        now, rate = time.monotonic(), self.progress.rate
+        if now - self._marks[-1][0] >= _MARK_SECONDS:
+            self._marks.append((now, done))
+            rate = (done - self._marks[0][1]) / (now - self._marks[0][0])
+        if (done, rate) != (self.progress.done, self.progress.rate):
+            self.progress = replace(self.progress, done=done, total=total or self.progress.total, rate=rate)
+        self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Wait while paused, and end if cancelled."""
+        if self.paused:
+            self._going.wait()
+            self._marks = deque([(time.monotonic(), self.progress.done)], _MARKS)
         if self.cancelled:
             raise Cancelled
-        return waited
+
+    def note_change(self) -> None:
+        self.revision += 1

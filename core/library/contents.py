@@ -28,19 +28,76 @@ def add(library: Library, path: Path, size: int, fingerprint: str, digest: str |
     return int(content_id)
 
 
-def add_file(library: Library, content_id: int, path: Path, size: int, modified_ns: int) -> None:
+def add_file(
+    library: Library,
+    content_id: int,
+    path: Path,
+    size: int,
+    modified_ns: int,
+    changed_ns: int = 0,
+    inode: int = 0,
+) -> None:
+    """Say that a path holds this content, and no longer whatever it held."""
+    with library.transaction():
+        remove_file(library, path)
+        library.sql.execute(
+            "INSERT INTO files (path, content_id, size, modified_ns, changed_ns, inode)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (os.fsencode(path), content_id, size, modified_ns, changed_ns, inode),
+        )
+
+
+def remove_file(library: Library, path: Path) -> None:
+    """Forget a path. Its content keeps its signature and labels."""
+    with library.transaction():
+        library.sql.execute("DELETE FROM files WHERE path = ?", (os.fsencode(path),))
+
+
+def set_digest(library: Library, content_id: int, digest: str) -> None:
+    with library.transaction():
+        library.sql.execute("UPDATE contents SET digest = ? WHERE id = ?", (digest, content_id))
+
+
+def set_facts(library: Library, content_id: int, facts: Facts) -> None:
+    values = astuple(facts)
     with library.transaction():
         library.sql.execute(
-            "INSERT OR REPLACE INTO files (path, content_id, size, modified_ns) VALUES (?, ?, ?, ?)",
-            (os.fsencode(path), content_id, size, modified_ns),
+            f"UPDATE contents SET ({_FACTS}) = ({', '.join('?' * len(values))}) WHERE id = ?",
+            (*values, content_id),
         )
+
+
+def newest(library: Library) -> int:
+    return library.sql.execute("SELECT max(id) FROM contents").fetchone()[0] or 0
+
+
+def any_of_size(library: Library, size: int) -> bool:
+    return library.sql.execute("SELECT 1 FROM contents WHERE size = ?", (size,)).fetchone() is not None
+
+
+def digests_by_fingerprint(library: Library, fingerprint: str) -> dict[int, str | None]:
+    """The contents with this fingerprint, and the digest of each that has been hashed in full."""
+    return dict(library.sql.execute("SELECT id, digest FROM contents WHERE fingerprint = ?", (fingerprint,)))
+
+
+def kind_of(library: Library, content_id: int) -> Kind:
+    return Kind(library.sql.execute("SELECT kind FROM contents WHERE id = ?", (content_id,)).fetchone()[0])
+
+
+def labelled_without_digest(library: Library) -> list[int]:
+    rows = library.sql.execute(
+        "SELECT id FROM contents WHERE id IN (SELECT a FROM labels UNION SELECT b FROM labels)"
+        " AND digest IS NULL"
+    )
+    return [content_id for (content_id,) in rows]
 
 
 def load(library: Library, ids: Iterable[int]) -> dict[int, Content]:
     wanted = (json.dumps(list(ids)),)
     paths: dict[int, list[Path]] = defaultdict(list)
     for content_id, path in library.sql.execute(
-        "SELECT content_id, path FROM files WHERE content_id IN (SELECT value FROM json_each(?)) ORDER BY id",
+        "SELECT content_id, path FROM files WHERE content_id IN (SELECT value FROM json_each(?))"
+        " ORDER BY offline, id",
         wanted,
     ):
         paths[content_id].append(to_path(path))

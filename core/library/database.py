@@ -1,8 +1,9 @@
 """Opening a library, and its transactions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +14,8 @@ from twinsight.core.model.errors import LibraryError
 
 # How long a writer waits for another one. Every transaction is far shorter than this.
 BUSY_SECONDS = 30
+# Larger batches write faster, and keep other writers waiting longer.
+_BATCH_ROWS = 1000
 
 
 def default_path() -> Path:
@@ -55,6 +58,11 @@ class Library:
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
         )
 
+    @property
+    def changes(self) -> int:
+        """Rises whenever this connection writes."""
+        return self.sql.total_changes
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Write everything inside or nothing. Inside another transaction, join that one."""
@@ -67,6 +75,23 @@ class Library:
                 yield
         except sqlite3.OperationalError as error:
             raise LibraryError(f"Cannot write to {self.path}: {error}.") from error
+
+    def write_in_batches(self, statement: str, rows: Iterable[Sequence[object]]) -> int:
+        """Run a statement for each row, and count the rows changed. Verdicts get in between batches."""
+        remaining, changed = iter(rows), 0
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            with self.transaction():
+                changed += self.sql.executemany(statement, batch).rowcount
+        return changed
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """For what can be computed again: a power cut may lose the last commits, and damages nothing."""
+        self.sql.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self.sql.execute("PRAGMA synchronous = FULL")
 
     def close(self) -> None:
         self.sql.close()

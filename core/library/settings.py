@@ -29,3 +29,13 @@ def set_threshold(library: Library, kind: Kind, chosen: Threshold) -> None:
     with library.transaction():
         write(library, f"{kind}.measure", chosen.measure.value)
         write(library, f"{kind}.{chosen.measure}", chosen.value)
+
+
+def within_thresholds(library: Library) -> str:
+    """SQL for a row of `pairs` being within its threshold. With no dHash distance, `distance` decides."""
+    cases = []
+    for kind in (Kind.VIDEO, Kind.PHOTO):
+        chosen, fallback = threshold(library, kind), threshold(library, kind, Measure.DISTANCE)
+        within = f"coalesce({chosen.measure} <= {chosen.value}, distance <= {fallback.value})"
+        cases.append(f"(kind = '{kind}' AND {within})")
+    return f"({' OR '.join(cases)})"

@@ -1,0 +1,68 @@
+"""`twinsight scan`, and `twinsight folders` for what it covers."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.output import print_table, say
+from twinsight.core.model.files import Decoder
+
+Patterns = list[str] | None
+
+
+def scan(
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", show_default=False)] = None,
+    library: LibraryOption = None,
+    exclude: Annotated[
+        Patterns, typer.Option(metavar="PATTERN", help="Leave out names like this, in later scans too.")
+    ] = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Read the files under Problems again.")] = False,
+    decoder: Annotated[Decoder, typer.Option(help="What grabs the frames of videos.")] = Decoder.AUTO,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one for each core.")
+    ] = None,
+) -> None:
+    """Index folders, or all of the library's, and find their pairs."""
+    from twinsight.core.cli.meter import meter
+    from twinsight.core.indexing.progress import Job
+    from twinsight.core.indexing.scanning import Scanner
+    from twinsight.core.indexing.workers import LocalWorkers
+    from twinsight.core.library import folders as library_folders
+    from twinsight.core.library import problems
+
+    job = Job()
+    with open_library(library, existing=not folders) as opened, LocalWorkers(workers) as pool:
+        paths = library_folders.add(opened, *folders) if folders else None
+        for pattern in exclude or ():
+            library_folders.exclude(opened, pattern)
+        if retry:
+            problems.retry(opened, [problem.path for problem in problems.every(opened)])
+        with meter(job):
+            summary = Scanner(opened, pool, job, decoder).scan(paths)
+        say(summary.describe())
+
+
+def folders(
+    library: LibraryOption = None,
+    remove: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", readable=False, help="Take a folder out. Its media and labels stay."),
+    ] = None,
+    include: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Take an exclusion back.")] = None,
+) -> None:
+    """List the library's folders as CSV, or take one out."""
+    from twinsight.core.library import folders as library_folders
+
+    with open_library(library, existing=True) as opened:
+        for folder in remove or ():
+            library_folders.remove(opened, folder)
+        for pattern in include or ():
+            library_folders.include(opened, pattern)
+        counted = (library_folders.count(opened, path) for path in library_folders.paths(opened))
+        print_table(
+            ("path", "files", "bytes", "offline"), ((f.path, f.files, f.size, f.offline) for f in counted)
+        )
+        if patterns := library_folders.exclusions(opened):
+            say(f"Excluded: {', '.join(patterns)}")

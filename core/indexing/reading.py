@@ -1,0 +1,40 @@
+"""What a worker does with a file that is new to the library."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from twinsight.core.library.problems import NOT_MEDIA
+from twinsight.core.media import identity
+from twinsight.core.media.source import open_source
+from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.files import Decoder, Kind
+from twinsight.core.signature.signing import Signed, sign
+
+# Signing has just read all of a photo, and most of a video this small, so their digest is nearly free.
+# With one, a file that was only touched can be told from one that was edited.
+_SMALL_BYTES = 16 * 1024**2
+# Camcorders share these with TypeScript and Go.
+_ALSO_SOURCE_CODE = (".ts", ".mts", ".mod")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    fingerprint: str
+    digest: str | None = None
+    signed: Signed | None = None
+
+
+def read(path: Path, size: int, decoder: Decoder) -> Reading:
+    fingerprint = identity.fingerprint(path)
+    if _is_source_code(path):
+        raise UnreadableError(NOT_MEDIA)
+    signed = sign(path, fingerprint, decoder)
+    cheap = signed.facts.kind is Kind.PHOTO or size <= _SMALL_BYTES
+    return Reading(fingerprint, identity.digest(path) if cheap else None, signed)
+
+
+def _is_source_code(path: Path) -> bool:
+    if path.suffix.lower() not in _ALSO_SOURCE_CODE:
+        return False
+    with open_source(path) as source:
+        return b"\0" not in source.read(4096)

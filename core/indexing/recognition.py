@@ -1,0 +1,125 @@
+"""Whether a file is one that the library knows: moved, linked, copied, touched, or none of these."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from twinsight.core.indexing.line import Steps
+from twinsight.core.indexing.tasks import Task
+from twinsight.core.library import contents, files
+from twinsight.core.library.database import Library
+from twinsight.core.library.files import File
+from twinsight.core.media import identity
+from twinsight.core.media.identity import Stamp, stamp_at
+from twinsight.core.model.errors import UnreadableError
+
+# How many of a content's files are looked at, so that thousands of copies cost no more than a few.
+_FEW = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A path that is new or has changed, as it was before anything of it was read."""
+
+    path: Path
+    stamp: Stamp
+    inode: int
+
+
+def arrival_at(path: Path) -> Arrival | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Arrival(path, Stamp.of(status), identity.inode_of(status))
+
+
+def needs_reading(library: Library, path: str) -> bool:
+    arrival = arrival_at(Path(path))
+    return arrival is not None and same_file(library, arrival) is None
+
+
+def same_file(library: Library, arrival: Arrival) -> File | None:
+    """The known file that this is, with no byte read: one that it is a link to, or whose folder moved."""
+    for file in files.by_inode(library, arrival.inode, arrival.stamp.size):
+        if file.stamp == arrival.stamp and (is_link(arrival, file) or not os.path.exists(file.path)):
+            return file
+    return None
+
+
+def is_link(arrival: Arrival, file: File) -> bool:
+    """Whether a known path is another name for the arrival."""
+    try:
+        return file.path != arrival.path and arrival.path.samefile(file.path)
+    except OSError:
+        return False
+
+
+def keeps_its_name(file: File, link: Path) -> bool:
+    """Of two names for one file the first is kept, unless it left the scan or only points at the other."""
+    return not file.offline and (link.is_symlink() or not file.path.is_symlink())
+
+
+def by_fingerprint(library: Library, arrival: Arrival, twins: dict[int, str | None]) -> int | None:
+    """The content among those with the arrival's fingerprint that it can be taken for, unhashed.
+
+    That is a file that moved or came back, never a second copy, and never one edited in place.
+    """
+    if len(twins) != 1:
+        return None
+    [(content_id, digest)] = twins.items()
+    match files.holding(library, content_id, 2):
+        case []:
+            trusted = digest is None
+        case [file] if file.path == arrival.path or is_link(arrival, file):
+            trusted = digest is None and file.stamp.same_date(arrival.stamp)
+        case [file] if not _still_there(file):
+            trusted = digest is None or file.stamp.same_date(arrival.stamp)
+        case _:
+            trusted = False
+    return content_id if trusted else None
+
+
+def by_digest(library: Library, digest: str, twins: dict[int, str | None]) -> Steps[int | None]:
+    """The content with these very bytes. One that was never hashed is hashed now, if its file is there."""
+    for content_id, known in twins.items():
+        if known is None and (file := intact_file(library, content_id)):
+            with suppress(UnreadableError):
+                known = yield Task(partial(identity.digest, file.path), file.stamp.size)
+                keep_digest(library, file, known)
+        if known == digest:
+            return content_id
+    return None
+
+
+def intact_file(library: Library, content_id: int) -> File | None:
+    """A file that holds a content now, as it did when it was indexed."""
+    return next(filter(_still_there, files.holding(library, content_id, _FEW)), None)
+
+
+def keep_digest(library: Library, file: File, digest: str) -> None:
+    """Save a digest that was just computed, unless the file changed meanwhile."""
+    if _still_there(file):
+        contents.set_digest(library, file.content_id, digest)
+
+
+def former_self(library: Library, arrival: Arrival, content_id: int) -> File | None:
+    """The row of a content's file that the arrival takes over or is a link to. None for a further copy."""
+    here = files.at(library, arrival.path)
+    others = [
+        *files.by_inode(library, arrival.inode, arrival.stamp.size),
+        *files.holding(library, content_id, _FEW),
+    ]
+    others = [file for file in others if file.content_id == content_id]
+    if linked := next((file for file in others if is_link(arrival, file)), None):
+        return linked
+    if here and here.content_id == content_id:
+        return here
+    return next((file for file in others if not _still_there(file)), None)
+
+
+def _still_there(file: File) -> bool:
+    stamp = stamp_at(file.path)
+    return stamp is not None and stamp.same_date(file.stamp)

@@ -1,0 +1,70 @@
+"""The first step of a scan: what differs between the disk and the library."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from twinsight.core.indexing.progress import Job
+from twinsight.core.library import files, folders, problems
+from twinsight.core.library.database import Library
+from twinsight.core.media.discover import Exclusions, Walk, is_offline
+
+_REPORT_EVERY = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """`changed` is in order of path. `gone` are to be forgotten, unless they turn up among those."""
+
+    unchanged: int
+    changed: list[str]
+    gone: list[str]
+    offline: int
+    returned: bool
+
+
+def survey(library: Library, paths: Sequence[Path], job: Job) -> Survey:
+    """Look at everything under these paths. Files that are not found are marked offline for now."""
+    roots = outermost(paths)
+    # Hashes of the stamps, which take a fifth of their memory.
+    unseen = {path: hash(stamp) for root in roots for path, stamp in files.stamps(library, root)}
+    failed = {path: stamp for root in roots for path, stamp in problems.stamps(library, root).items()}
+    offline = {path for root in roots for path in files.offline_under(library, root)}
+    walk = Walk(roots, Exclusions(folders.exclusions(library)))
+    changed, count = [], 0
+    for count, (path, stamp) in enumerate(walk, 1):
+        if failed.pop(path, None) != stamp and unseen.pop(path, None) != hash(stamp):
+            changed.append(path)
+        if count % _REPORT_EVERY == 0:
+            job.advance(count)
+
+    folders.add_mounts(library, walk.mounts)
+    returned = offline - unseen.keys()
+    files.set_offline(library, returned, False)
+    files.set_offline(library, unseen.keys() - offline, True)
+    problems.clear(library, *failed.keys() - walk.failed.keys())
+    for path, error in walk.failed.items():
+        problems.save(library, path, _reason(path, error))
+    away = _out_of_reach(library, walk) if unseen else ()
+    gone = [path for path in unseen if not os.path.join(path, "").startswith(away)]
+    return Survey(count - len(changed), sorted(changed), gone, len(unseen) - len(gone), bool(returned))
+
+
+def outermost(paths: Iterable[Path]) -> list[Path]:
+    distinct = set(paths)
+    return sorted(path for path in distinct if distinct.isdisjoint(path.parents))
+
+
+def _out_of_reach(library: Library, walk: Walk) -> tuple[str, ...]:
+    """The places whose files may well be there still, each ending in a separator."""
+    volumes = [*folders.paths(library), *folders.mounts(library)]
+    return tuple(os.path.join(place, "") for place in (*map(str, filter(is_offline, volumes)), *walk.failed))
+
+
+def _reason(path: str, error: OSError) -> str:
+    if isinstance(error, PermissionError):
+        return "You have no permission to look at it."
+    if os.path.islink(path):
+        return "It is a link that leads to no file."
+    return f"It cannot be looked at: {error.strerror}."

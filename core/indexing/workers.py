@@ -1,0 +1,111 @@
+"""Worker processes on this machine. They import this module first, so it imports nothing heavy."""
+
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import sys
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, Self
+
+import pebble
+
+# Far above the 1.2 GB that a 200-megapixel photo takes to decode, and below what would stall a laptop.
+MEMORY_LIMIT = 4 * 1024**3
+_NICENESS = 10
+_BELOW_NORMAL_PRIORITY_CLASS = 0x4000
+_THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+)
+
+# How often pebble looks for crashes and for its own end. Its default adds 0.2 s to every scan.
+pebble.CONSTS.sleep_unit = 0.02
+
+
+class Workers(ABC):
+    """Somewhere to run tasks. A future fails with TimeoutError past its time, or with one of `crashes`."""
+
+    count = 1
+    crashes: tuple[type[Exception], ...] = ()
+
+    @abstractmethod
+    def start(self) -> None:
+        """Get ready, since tasks are about to come."""
+
+    @abstractmethod
+    def submit(self, task: Callable[[], Any], seconds: float) -> Future[Any]: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop the tasks and let the workers go. They can be started again."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LocalWorkers(Workers):
+    """One process of low priority for each core, started when first needed."""
+
+    crashes = (pebble.ProcessExpired, BrokenProcessPool)
+
+    def __init__(self, count: int | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.count = count or cores or 1
+        self._pool: pebble.ProcessPool | None = None
+
+    def start(self) -> None:
+        self._running()
+
+    def submit(self, task: Callable[[], Any], seconds: float) -> Future[Any]:
+        return self._running().schedule(task, timeout=seconds)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
+            self._pool.join()
+            self._pool = None
+
+    def _running(self) -> pebble.ProcessPool:
+        # Asking starts a new pool. One stops being active when a worker is killed between tasks.
+        while not (self._pool and self._pool.active):
+            self.close()
+            spawn = multiprocessing.get_context("spawn")
+            self._pool = pebble.ProcessPool(self.count, initializer=_prepare, context=spawn)
+        return self._pool
+
+
+def _prepare() -> None:
+    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
+    # pebble's own handler would wait for a decoder that hangs.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(_NICENESS)
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > MEMORY_LIMIT:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
+    # While the scan is still listing files.
+    import twinsight.core.signature.signing  # noqa: F401
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        multiprocessing.connection.wait([parent.sentinel])
+        os._exit(1)

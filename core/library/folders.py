@@ -1,0 +1,98 @@
+"""The library's folders, and the patterns that its scans leave out."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from twinsight.core.library import files, problems
+from twinsight.core.library.contents import to_path
+from twinsight.core.library.database import Library
+from twinsight.core.model.errors import TwinsightError
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: Path
+    files: int
+    size: int
+    offline: int
+
+
+def paths(library: Library) -> list[Path]:
+    return [to_path(path) for (path,) in library.sql.execute("SELECT path FROM folders ORDER BY path")]
+
+
+def real_path(path: Path) -> Path:
+    """The name under which a path is kept. A link to a file keeps its own name, as in a walk."""
+    path = path.expanduser()
+    if os.path.isfile(path):
+        return Path(os.path.realpath(path.parent), path.name)
+    return Path(os.path.realpath(path))
+
+
+def add(library: Library, *wanted: Path) -> list[Path]:
+    """Make folders part of the library, and return the paths to scan. Single files are only returned."""
+    known, found = paths(library), [real_path(path) for path in wanted]
+    for path in found:
+        if not os.path.exists(path) and not any(map(path.is_relative_to, known)):
+            raise TwinsightError(f"There is no folder {path}.")
+    new = [path for path in found if os.path.isdir(path) and not any(map(path.is_relative_to, known))]
+    library.write_in_batches(
+        "INSERT OR IGNORE INTO folders (path) VALUES (?)", ((os.fsencode(path),) for path in new)
+    )
+    return found
+
+
+def remove(library: Library, folder: Path) -> None:
+    """Take a folder's files out of the library. Their labels stay, and the media is not touched."""
+    known, folder = paths(library), real_path(folder)
+    if folder not in known:
+        raise TwinsightError(f"{folder} is not one of the library's folders.")
+    known.remove(folder)
+    if not any(map(folder.is_relative_to, known)):
+        kept = tuple(os.path.join(other, "") for other in known)
+        files.forget(
+            library, [path for path, _ in files.stamps(library, folder) if not path.startswith(kept)]
+        )
+        problems.clear(
+            library, *(path for path in problems.stamps(library, folder) if not path.startswith(kept))
+        )
+    with library.transaction():
+        library.sql.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
+
+
+def count(library: Library, folder: Path) -> Folder:
+    query = f"SELECT count(*), total(size), total(offline) FROM files WHERE {files.IN_TREE}"
+    return Folder(folder, *map(int, library.sql.execute(query, files.tree(folder)).fetchone()))
+
+
+def mounts(library: Library) -> list[Path]:
+    return [to_path(path) for (path,) in library.sql.execute("SELECT path FROM mounts")]
+
+
+def add_mounts(library: Library, found: Iterable[str]) -> None:
+    new = set(map(Path, found)).difference(mounts(library))
+    library.write_in_batches(
+        "INSERT OR IGNORE INTO mounts VALUES (?)", ((os.fsencode(path),) for path in new)
+    )
+
+
+def exclusions(library: Library) -> list[str]:
+    return [pattern for (pattern,) in library.sql.execute("SELECT pattern FROM exclusions ORDER BY pattern")]
+
+
+def exclude(library: Library, pattern: str) -> None:
+    """Leave out what matches a shell pattern, from the next scan on."""
+    if not pattern.strip("*/ ") or not pattern.isprintable():
+        raise TwinsightError(f"{pattern!r} is no pattern to exclude. Try a name such as *.gif or drafts.")
+    with library.transaction():
+        library.sql.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", (pattern.strip(),))
+
+
+def include(library: Library, pattern: str) -> None:
+    """Take an exclusion back."""
+    if pattern not in exclusions(library):
+        raise TwinsightError(f"{pattern!r} is not among the library's exclusions.")
+    with library.transaction():
+        library.sql.execute("DELETE FROM exclusions WHERE pattern = ?", (pattern,))

@@ -1,0 +1,127 @@
+"""Finding the media files under folders, without opening any."""
+
+import fnmatch
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from twinsight.core.media.formats import is_media_name
+from twinsight.core.media.identity import Stamp
+
+LITTER = (
+    "._*",
+    ".@__thumb",
+    ".AppleDouble",
+    ".cache",
+    ".DocumentRevisions-V100",
+    ".fseventsd",
+    ".git",
+    ".local/share/Trash",
+    ".snapshot",
+    ".snapshots",
+    ".Spotlight-V100",
+    ".TemporaryItems",
+    ".thumbnails",
+    ".Trash*",
+    ".zfs",
+    "#recycle",
+    "#snapshot",
+    "$RECYCLE.BIN",
+    "*.lrdata",
+    "@eaDir",
+    "@Recycle",
+    "__MACOSX",
+    "lost+found",
+    "RECYCLER",
+    "System Volume Information",
+    "Twinsight spares*",
+)
+
+
+class Exclusions:
+    """Litter, and the user's shell patterns. One with a slash matches the end of a path, others a name."""
+
+    def __init__(self, patterns: Iterable[str] = ()) -> None:
+        cleaned = [pattern.replace(os.sep, "/").strip("/") for pattern in (*LITTER, *patterns)]
+        self._names = _any_of(pattern for pattern in cleaned if "/" not in pattern)
+        self._paths = _any_of(f"*/{pattern}" for pattern in cleaned if "/" in pattern)
+
+    def match(self, path: str, name: str) -> bool:
+        return bool(self._names.match(name) or self._paths.match("/" + path.replace(os.sep, "/")))
+
+    def hide(self, path: Path, folder: Path) -> bool:
+        """Whether a walk from `folder` would stop on its way down to `path`."""
+        steps = (path, *path.parents)[: len(path.parts) - len(folder.parts)]
+        return any(self.match(str(step), step.name) for step in steps)
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)
+
+
+class Walk:
+    """Iterates over the paths and stamps of media files. Paths are strings, since there may be millions.
+
+    Each folder is entered once, by its real path if that is among the roots' own. Afterwards `failed`
+    holds what could not be looked at, and `mounts` the folders that are a way onto another drive.
+    """
+
+    def __init__(self, roots: Iterable[Path], exclusions: Exclusions) -> None:
+        self.failed: dict[str, OSError] = {}
+        self.mounts: list[str] = []
+        self._roots = [str(root) for root in roots]
+        self._exclusions = exclusions
+        self._entered: set[tuple[int, int]] = set()
+        self._folders: deque[tuple[str, int | None]] = deque()
+
+    def __iter__(self) -> Iterator[tuple[str, Stamp]]:
+        for root in self._roots:
+            if os.path.isdir(root):
+                self._folders.append((root, None))
+            elif os.path.lexists(root):
+                yield from self._file(root)
+        while self._folders:
+            folder, outer_device = self._folders.popleft()
+            try:
+                yield from self._folder(folder, outer_device)
+            except OSError as error:
+                self.failed[folder] = error
+
+    def _folder(self, folder: str, outer_device: int | None) -> Iterator[tuple[str, Stamp]]:
+        status = os.stat(folder)
+        if status.st_ino and (status.st_dev, status.st_ino) in self._entered:
+            return
+        self._entered.add((status.st_dev, status.st_ino))
+        if outer_device not in (None, status.st_dev):
+            self.mounts.append(folder)
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+        for entry in entries:
+            linked = entry.is_symlink()
+            is_folder = os.path.isdir(entry) if linked else entry.is_dir()
+            if not (is_folder or is_media_name(entry.name)) or self._exclusions.match(entry.path, entry.name):
+                continue
+            if not is_folder:
+                yield from self._file(entry.path)
+            elif linked:
+                self._folders.append((entry.path, status.st_dev))
+            else:
+                self._folders.appendleft((entry.path, status.st_dev))
+
+    def _file(self, path: str) -> Iterator[tuple[str, Stamp]]:
+        try:
+            yield path, Stamp.of(os.stat(path))
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError) or os.path.islink(path):
+                self.failed[path] = error
+
+
+def is_offline(volume: Path) -> bool:
+    """Whether a folder looks like an unplugged drive: missing, unreadable or an empty mount point."""
+    try:
+        with os.scandir(volume) as entries:
+            return next(entries, None) is None
+    except OSError:
+        return True

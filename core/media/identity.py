@@ -1,0 +1,74 @@
+"""What a file is known by: its stamp, a fingerprint of sampled bytes, and a digest of all of them."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, Self
+
+import xxhash
+
+from twinsight.core.media.source import open_source
+from twinsight.core.model.errors import UnreadableError
+
+# Read at the start, middle and end of a file: more tells more files apart, and costs more on a share.
+_SAMPLE_BYTES = 64 * 1024
+_CHUNK_BYTES = 1024 * 1024
+_SQL_INTEGER = 2**63 - 1
+
+
+class Stamp(NamedTuple):
+    """What the file system says of a file. `changed_ns` gives away an edit that kept the date."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        return cls(status.st_size, status.st_mtime_ns & _SQL_INTEGER, status.st_ctime_ns & _SQL_INTEGER)
+
+    def same_date(self, other: "Stamp") -> bool:
+        """True after a rename, a move or a change of permissions, which leave the bytes alone."""
+        return self[:2] == other[:2]
+
+
+def stamp_at(path: Path) -> Stamp | None:
+    try:
+        return Stamp.of(path.stat())
+    except OSError:
+        return None
+
+
+def inode_of(status: os.stat_result) -> int:
+    return status.st_ino & _SQL_INTEGER
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with open_source(path) as source:
+            yield source
+    except OSError as error:
+        raise UnreadableError(f"It cannot be read: {error.strerror}.") from error
+
+
+def fingerprint(path: Path) -> str:
+    with _opened(path) as source:
+        size = source.seek(0, os.SEEK_END)
+        hasher = xxhash.xxh3_128(size.to_bytes(8))
+        last = max(size - _SAMPLE_BYTES, 0)
+        for offset in sorted({0, last // 2, last}):
+            source.seek(offset)
+            hasher.update(source.read(_SAMPLE_BYTES))
+    return hasher.hexdigest()
+
+
+def digest(path: Path, between_chunks: Callable[[], object] = lambda: None) -> str:
+    """Hash every byte. `between_chunks` may wait, or raise to give up."""
+    hasher = xxhash.xxh3_128()
+    with _opened(path) as source:
+        while chunk := source.read(_CHUNK_BYTES):
+            hasher.update(chunk)
+            between_chunks()
+    return hasher.hexdigest()
