@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 import typer
 
-from twinsight.core.cli import scan, tables
+from twinsight.core.cli import check, recover, scan, tables
+from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
 Command = Callable[..., None]
@@ -18,6 +19,8 @@ COMMANDS: list[Command] = [
     tables.pairs,
     tables.files,
     tables.problems,
+    check.check,
+    recover.recover,
 ]
 
 _HELP = """Find, review and label duplicate videos and photos.
@@ -52,9 +55,18 @@ def main(arguments: Sequence[str] | None = None, windows: Sequence[Command] = ()
         words.insert(0, _name(windows[0]))
     try:
         build(*windows)(words, prog_name="twinsight")
-    except TwinsightError as error:
-        print(f"twinsight: {error}", file=sys.stderr)
-        sys.exit(1)
+    except (TwinsightError, OSError) as error:
+        _fail(str(error))
+    except Exception as error:
+        from twinsight.core import log
+
+        log.start()
+        _fail(log.unexpected(error))
+
+
+def _fail(message: str) -> None:
+    say(f"twinsight: {message}")
+    sys.exit(1)
 
 
 def _name(command: Command) -> str:

@@ -1,7 +1,10 @@
 """`twinsight scan`, and `twinsight folders` for what it covers."""
 
+import signal
+import time
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -9,7 +12,13 @@ from twinsight.core.cli.options import LibraryOption, open_library
 from twinsight.core.cli.output import print_table, say
 from twinsight.core.model.files import Decoder
 
+if TYPE_CHECKING:
+    from twinsight.core.indexing.scanning import Scanner
+    from twinsight.core.indexing.workers import Workers
+    from twinsight.core.library.database import Library
+
 Patterns = list[str] | None
+_WATCH_STEP_SECONDS = 0.25
 
 
 def scan(
@@ -18,6 +27,7 @@ def scan(
     exclude: Annotated[
         Patterns, typer.Option(metavar="PATTERN", help="Leave out names like this, in later scans too.")
     ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Go on, and index files as they come.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Read the files under Problems again.")] = False,
     decoder: Annotated[Decoder, typer.Option(help="What grabs the frames of videos.")] = Decoder.AUTO,
     workers: Annotated[
@@ -39,9 +49,30 @@ def scan(
             library_folders.exclude(opened, pattern)
         if retry:
             problems.retry(opened, [problem.path for problem in problems.every(opened)])
+        scanner = Scanner(opened, pool, job, decoder)
         with meter(job):
-            summary = Scanner(opened, pool, job, decoder).scan(paths)
+            if watch:
+                _watch(opened, scanner, pool, paths)
+            summary = scanner.scan(paths)
         say(summary.describe())
+
+
+def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[Path] | None) -> NoReturn:
+    from twinsight.core.indexing.keeping_up import KeepingUp
+
+    # A service is stopped by SIGTERM, and a person stops it with Ctrl+C. Neither is a failure.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), closing(KeepingUp(library, scanner, paths)) as keeping_up:
+        with pool:
+            first = keeping_up.step()
+        say(f"{first.describe() if first else 'The library has no folders yet.'} Watching. Ctrl+C stops.")
+        while True:
+            time.sleep(_WATCH_STEP_SECONDS)
+            with pool:
+                summary = keeping_up.step()
+            if summary and (summary.changed or summary.gone):
+                say(summary.describe())
+    raise typer.Exit
 
 
 def folders(

@@ -83,6 +83,11 @@ class Job:
 
     # The rest is for the scan.
 
+    def reset(self) -> None:
+        """A cancel or pause holds for one scan."""
+        self.cancelled = False
+        self._going.set()
+
     def begin(self, stage: Stage, total: int = 0) -> None:
         self._marks = deque([(time.monotonic(), 0)], _MARKS)
         self.progress = replace(self.progress, stage=stage, done=0, total=total, rate=0.0)

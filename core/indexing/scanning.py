@@ -1,6 +1,7 @@
 """A scan, from folders to pairs."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -14,11 +15,11 @@ from twinsight.core.indexing.recognition import needs_reading
 from twinsight.core.indexing.survey import survey
 from twinsight.core.indexing.tasks import Task, Tasks
 from twinsight.core.indexing.workers import LocalWorkers, Workers
-from twinsight.core.library import contents, files, folders, problems
+from twinsight.core.library import contents, files, folders, locks, problems
 from twinsight.core.library.database import Library
-from twinsight.core.library.locks import scan_lock
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder
+from twinsight.core.review import originals
 
 if TYPE_CHECKING:
     from twinsight.core.indexing.pairing import Comparisons, Pairing, Results
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 _ONE_COMPARISON_IN = 4
 # Comparisons are watched for a hang as if they read this much.
 _COMPARISON_BYTES = 2 * 10**9
+# Seconds. More often keeps `duplicate_of` fresher for readers, and works the same files out more times.
+_REFRESH_EVERY, _REFRESH_FOR = 2.0, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ class Summary:
     gone: int
     offline: int
     problems: int
+    listing_seconds: float
 
     def describe(self) -> str:
         counts = {
@@ -71,20 +75,21 @@ class Scanner:
         self._pairing: Pairing | None = None
         self._newest = 0
 
-    def scan(self, paths: Sequence[Path] | None = None) -> Summary:
+    def scan(self, paths: Sequence[Path] | None = None, unsettled: Container[str] = ()) -> Summary:
         """Bring the library up to date with these folders and files, or with all of its own.
 
-        Raises Cancelled if the job is. The next scan goes on from wherever this one ended.
+        The `unsettled` paths are left for later. Raises Cancelled if the job is, and the next scan
+        goes on from wherever this one ended.
         """
         library, job = self._library, self._job
         try:
-            with scan_lock(library, self._wait), library.unsynced():
+            with locks.held(library, "scan", self._wait), library.unsynced():
                 job.begin(Stage.LISTING)
                 if paths is None:
                     roots = folders.paths(library)
                     paths = roots + files.outside(library, roots)
                 before = library.changes
-                found = survey(library, paths, job)
+                found = survey(library, paths, job, unsettled)
                 if library.changes != before:
                     job.note_change()
                 if any(needs_reading(library, path) for path in found.changed):
@@ -97,13 +102,16 @@ class Scanner:
                 offline = (
                     sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
                 )
+                originals.refresh(library)
                 hash_labelled(library, job, Stage.HASHING)
         except BaseException:
             self._pairing = None
             raise
         finally:
             job.begin(Stage.IDLE)
-        return Summary(len(found.changed) - links, found.unchanged, gone, offline, problems.count(library))
+        return Summary(
+            len(found.changed) - links, found.unchanged, gone, offline, problems.count(library), found.seconds
+        )
 
     def pairing(self) -> "Pairing":
         """The search index, made again only if another scan has added to the library."""
@@ -143,6 +151,7 @@ class _Run:
         self._pairing = pairing
         self._comparing = 0
         self._changes = library.changes
+        self._refreshed = time.monotonic()
 
     def through(self, line: Line, total: int) -> None:
         job, tasks, pairing = self._job, self._tasks, self._pairing
@@ -190,4 +199,7 @@ class _Run:
         if self._changes != self._library.changes:
             self._changes = self._library.changes
             self._job.note_change()
+        if time.monotonic() - self._refreshed > _REFRESH_EVERY:
+            originals.refresh(self._library, _REFRESH_FOR)
+            self._refreshed = time.monotonic()
         self._job.advance(done, total)

@@ -1,7 +1,8 @@
 """The first step of a scan: what differs between the disk and the library."""
 
 import os
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,19 +23,22 @@ class Survey:
     gone: list[str]
     offline: int
     returned: bool
+    seconds: float
 
 
-def survey(library: Library, paths: Sequence[Path], job: Job) -> Survey:
+def survey(library: Library, paths: Sequence[Path], job: Job, unsettled: Container[str]) -> Survey:
     """Look at everything under these paths. Files that are not found are marked offline for now."""
-    roots = outermost(paths)
+    roots, started = outermost(paths), time.monotonic()
     # Hashes of the stamps, which take a fifth of their memory.
     unseen = {path: hash(stamp) for root in roots for path, stamp in files.stamps(library, root)}
     failed = {path: stamp for root in roots for path, stamp in problems.stamps(library, root).items()}
     offline = {path for root in roots for path in files.offline_under(library, root)}
     walk = Walk(roots, Exclusions(folders.exclusions(library)))
-    changed, count = [], 0
+    changed, unchanged = [], 0
     for count, (path, stamp) in enumerate(walk, 1):
-        if failed.pop(path, None) != stamp and unseen.pop(path, None) != hash(stamp):
+        if failed.pop(path, None) == stamp or unseen.pop(path, None) == hash(stamp):
+            unchanged += 1
+        elif path not in unsettled:
             changed.append(path)
         if count % _REPORT_EVERY == 0:
             job.advance(count)
@@ -48,7 +52,9 @@ def survey(library: Library, paths: Sequence[Path], job: Job) -> Survey:
         problems.save(library, path, _reason(path, error))
     away = _out_of_reach(library, walk) if unseen else ()
     gone = [path for path in unseen if not os.path.join(path, "").startswith(away)]
-    return Survey(count - len(changed), sorted(changed), gone, len(unseen) - len(gone), bool(returned))
+    return Survey(
+        unchanged, sorted(changed), gone, len(unseen) - len(gone), bool(returned), time.monotonic() - started
+    )
 
 
 def outermost(paths: Iterable[Path]) -> list[Path]:

@@ -63,6 +63,14 @@ class Tasks:
     ) -> None:
         self._submit(_Started(task, succeeded, failed, time.time()))
 
+    def result(self, task: Task) -> Any:
+        """Run one task and wait for it."""
+        outcome: Future[Any] = Future()
+        self.start(task, outcome.set_result, outcome.set_exception)
+        while not outcome.done():
+            self.wait()
+        return outcome.result()
+
     def wait(self) -> None:
         """Call back for the next task to end. Returns soon even if none does, so that a cancel is seen."""
         ended = None

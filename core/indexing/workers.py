@@ -53,6 +53,24 @@ class Workers(ABC):
         self.close()
 
 
+class InlineWorkers(Workers):
+    """The calling thread itself: nothing to start, and no limit on time or memory."""
+
+    def start(self) -> None:
+        pass
+
+    def submit(self, task: Callable[[], Any], seconds: float) -> Future[Any]:
+        future: Future[Any] = Future()
+        try:
+            future.set_result(task())
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    def close(self) -> None:
+        pass
+
+
 class LocalWorkers(Workers):
     """One process of low priority for each core, started when first needed."""
 

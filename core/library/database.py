@@ -1,21 +1,30 @@
 """Opening a library, and its transactions."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from platformdirs import user_data_path
 
-from twinsight.core.library import schema
-from twinsight.core.model.errors import LibraryError
+from twinsight.core.library import backups, schema
+from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 # How long a writer waits for another one. Every transaction is far shorter than this.
 BUSY_SECONDS = 30
 # Larger batches write faster, and keep other writers waiting longer.
 _BATCH_ROWS = 1000
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another program is keeping it locked",
+    sqlite3.SQLITE_CANTOPEN: "it is not a file, or its folder is out of your reach",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "its disk is full, failing or unplugged",
+    sqlite3.SQLITE_PERM: "you have no permission",
+    sqlite3.SQLITE_READONLY: "it is read-only, or was moved while open",
+}
 
 
 def default_path() -> Path:
@@ -30,33 +39,99 @@ class Library:
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.sql = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
-        except (OSError, sqlite3.Error) as error:
-            raise LibraryError(f"Cannot open {self.path}: {error}.") from error
-        try:
-            self._prepare()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, sqlite3.Error):
-                raise LibraryError(f"Cannot open {self.path} as a Twinsight library: {error}.") from error
-            raise
+        self.read_only = os.path.exists(path) and not all(
+            os.access(needed, os.W_OK) for needed in (path, self.path.resolve().parent)
+        )
+        with self.explaining("open"):
+            if os.path.isfile(path) and not path.stat().st_size and backups.every(self.path):
+                raise self._damaged()
+            with suppress(OSError):  # Connecting fails next, and says so.
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.sql = sqlite3.connect(self._address(), BUSY_SECONDS, isolation_level=None, uri=True)
+            try:
+                self._prepare()
+            except BaseException:
+                self.close()
+                raise
+
+    def beside(self, name: str) -> Path:
+        return backups.beside(self.path, name)
+
+    def _address(self) -> str:
+        # A reader of a WAL database makes two files beside it, unless told that nobody writes.
+        options = "?mode=ro" if os.path.exists(self.beside("wal")) else "?immutable=1"
+        return self.path.as_uri() + (options if self.read_only else "")
+
+    def _pragma(self, name: str) -> Any:
+        return self.sql.execute(f"PRAGMA {name}").fetchone()[0]
 
     def _prepare(self) -> None:
-        application, version, pages = (
-            self.sql.execute(f"PRAGMA {name}").fetchone()[0]
-            for name in ("application_id", "user_version", "page_count")
-        )
+        application, version, pages = self.sql.execute(
+            "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
+        ).fetchone()
         if pages and application != schema.APPLICATION_ID:
             raise LibraryError(f"{self.path} is not a Twinsight library.")
         if version > schema.VERSION:
             raise LibraryError(f"{self.path} was saved by a newer Twinsight. Update Twinsight to open it.")
+        if self.beside("suspect").exists():
+            if not backups.is_sound(self.sql):
+                raise self._damaged()
+            self.beside("suspect").unlink(missing_ok=True)
         if version < schema.VERSION:
+            self._migrate(version)
+        if not self.read_only:
+            self._pragma("journal_mode = WAL")
+        self.sql.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
+
+    def _migrate(self, version: int) -> None:
+        self.require_writable()
+        if version:
+            backups.before_migration(self.sql, self.path, version)
+        try:
             schema.migrate(self.sql, version)
-        self.sql.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
+        except sqlite3.OperationalError:
+            self.sql.rollback()
+            if self._pragma("user_version") != schema.VERSION:  # Unless another process came first.
+                raise
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise LibraryError(f"Cannot write to {self.path}: the file or its folder is read-only.")
+
+    @contextmanager
+    def explaining(self, doing: str = "read") -> Iterator[None]:
+        """Turn SQLite's errors of the environment into messages. Those that are bugs pass as they are."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_NOTADB and not backups.every(self.path):
+                raise LibraryError(f"{self.path} is not a Twinsight library.") from error
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damaged() from error
+            if code in _CAUSES:
+                raise LibraryError(f"Cannot {doing} {self.path}: {_CAUSES[code]}.") from error
+            raise
+
+    def _damaged(self) -> DamagedLibraryError:
+        # Damage may lie where opening does not look, so the next opening is told to check everything.
+        with suppress(OSError):
+            self.beside("suspect").touch()
+        return DamagedLibraryError(
+            f"{self.path} is damaged. To restore it from its latest backup, keeping the damaged file,"
+            " open it in the window again or run `twinsight recover` on it."
         )
+
+    def back_up(self, rest_seconds: float = 0) -> None:
+        """Add a copy to the rotation, if people's work has changed and the last copy is old enough."""
+        if not self.read_only:
+            with self.explaining("back up"):
+                backups.rotate(self.sql, self.path, rest_seconds)
+
+    @property
+    def outside_changes(self) -> int:
+        """Differs after another connection has written."""
+        return int(self._pragma("data_version"))
 
     @property
     def changes(self) -> int:
@@ -69,12 +144,10 @@ class Library:
         if self.sql.in_transaction:
             yield
             return
-        try:
-            with self.sql:
-                self.sql.execute("BEGIN IMMEDIATE")
-                yield
-        except sqlite3.OperationalError as error:
-            raise LibraryError(f"Cannot write to {self.path}: {error}.") from error
+        self.require_writable()
+        with self.explaining("write to"), self.sql:
+            self.sql.execute("BEGIN IMMEDIATE")
+            yield
 
     def write_in_batches(self, statement: str, rows: Iterable[Sequence[object]]) -> int:
         """Run a statement for each row, and count the rows changed. Verdicts get in between batches."""
@@ -99,5 +172,8 @@ class Library:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self.close()
+        if isinstance(error, sqlite3.Error):
+            with self.explaining():
+                raise error

@@ -1,11 +1,11 @@
 """The library's folders, and the patterns that its scans leave out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.library import files, problems
+from twinsight.core.library import files, locks, problems
 from twinsight.core.library.contents import to_path
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
@@ -44,8 +44,16 @@ def add(library: Library, *wanted: Path) -> list[Path]:
     return found
 
 
-def remove(library: Library, folder: Path) -> None:
-    """Take a folder's files out of the library. Their labels stay, and the media is not touched."""
+def remove(library: Library, folder: Path, while_waiting: Callable[[], object] = lambda: None) -> None:
+    """Take a folder's files out of the library. Their labels stay, and the media is not touched.
+
+    It waits for a scan that is running, which would put them back.
+    """
+    with locks.held(library, "scan", while_waiting):
+        _remove(library, folder)
+
+
+def _remove(library: Library, folder: Path) -> None:
     known, folder = paths(library), real_path(folder)
     if folder not in known:
         raise TwinsightError(f"{folder} is not one of the library's folders.")

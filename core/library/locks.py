@@ -1,4 +1,4 @@
-"""One scan at a time for each library, across threads and processes."""
+"""Work that only one thread or process at a time may do on a library."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -11,12 +11,13 @@ _TRY_SECONDS = 0.1
 
 
 @contextmanager
-def scan_lock(library: Library, while_waiting: Callable[[], object]) -> Iterator[None]:
+def held(library: Library, name: str, while_waiting: Callable[[], object]) -> Iterator[None]:
     """SQLite's own lock, on an empty file: it works wherever the library does, and dies with its holder."""
+    library.require_writable()
     try:
-        lock = sqlite3.connect(f"{library.path.resolve()}-scan", timeout=_TRY_SECONDS, isolation_level=None)
+        lock = sqlite3.connect(library.beside(name), timeout=_TRY_SECONDS, isolation_level=None)
     except sqlite3.Error as error:
-        raise LibraryError(f"Cannot scan into {library.path}: its folder cannot be written to.") from error
+        raise LibraryError(f"Cannot write to {library.path}: its folder is read-only.") from error
     with closing(lock):
         while True:
             try:
@@ -24,6 +25,6 @@ def scan_lock(library: Library, while_waiting: Callable[[], object]) -> Iterator
                 break
             except sqlite3.Error as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise LibraryError(f"Cannot scan into {library.path}: {error}.") from error
+                    raise LibraryError(f"Cannot lock {library.path}: {error}.") from error
                 while_waiting()
         yield

@@ -10,7 +10,7 @@ from twinsight.core.library.files import IN_TREE, tree
 from twinsight.core.media.identity import Stamp
 
 # The reason of a file that only has the name of a medium. It is remembered, and not listed.
-NOT_MEDIA = "not media"
+NOT_MEDIA = "It is source code, not a video."
 
 
 class Problem(NamedTuple):
@@ -45,6 +45,11 @@ def every(library: Library) -> list[Problem]:
         "SELECT path, reason FROM problems WHERE reason != ? ORDER BY path", (NOT_MEDIA,)
     )
     return [Problem(os.fsdecode(path), reason) for path, reason in rows]
+
+
+def reason(library: Library, path: Path) -> str | None:
+    row = library.sql.execute("SELECT reason FROM problems WHERE path = ?", (os.fsencode(path),)).fetchone()
+    return row[0] if row else None
 
 
 def count(library: Library) -> int:

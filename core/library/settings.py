@@ -39,3 +39,8 @@ def within_thresholds(library: Library) -> str:
         within = f"coalesce({chosen.measure} <= {chosen.value}, distance <= {fallback.value})"
         cases.append(f"(kind = '{kind}' AND {within})")
     return f"({' OR '.join(cases)})"
+
+
+def is_within(library: Library, kind: Kind, distance: float, dhash_distance: int | None) -> bool:
+    query = f"SELECT {within_thresholds(library)} FROM (SELECT ? AS kind, ? AS distance, ? AS dhash_distance)"
+    return bool(library.sql.execute(query, (kind.value, distance, dhash_distance)).fetchone()[0])

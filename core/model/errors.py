@@ -11,3 +11,7 @@ class UnreadableError(TwinsightError):
 
 class LibraryError(TwinsightError):
     """The library cannot be opened or written."""
+
+
+class DamagedLibraryError(LibraryError):
+    """The library file is damaged. `recovery.recover` mends that."""

@@ -1,0 +1,37 @@
+"""`twinsight check`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from twinsight.core.cli.options import LibraryOption, library_path
+from twinsight.core.model.errors import TwinsightError, UnreadableError
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, show_default=False)],
+    add: Annotated[bool, typer.Option("--add", help="Index the files too.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Name the original that each file duplicates, as JSON lines."""
+    from twinsight.core import log
+    from twinsight.core.indexing.checking import Checker
+
+    log.start()
+    unread = 0
+    with Checker(library_path(library, existing=not add), isolated=True) as checker:
+        for file in files:
+            line: dict[str, Any] = {"path": file, "duplicate_of": None, "distance": None, "overlaps": []}
+            try:
+                answer = checker.check(file, add)
+            except UnreadableError as error:
+                unread += 1
+                line["error"] = str(error)
+            else:
+                overlaps = [overlap._asdict() for overlap in answer.overlaps]
+                line.update(duplicate_of=answer.duplicate_of, distance=answer.distance, overlaps=overlaps)
+            print(json.dumps(line, default=str), flush=True)
+    if unread:
+        raise TwinsightError(f"{unread} of {len(files)} files could not be read. Their lines say why.")

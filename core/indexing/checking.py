@@ -1,0 +1,168 @@
+"""Has this file been seen before? The interface for ingest workers, and behind `twinsight check`."""
+
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from twinsight.core.indexing import recognition
+from twinsight.core.indexing.progress import Job
+from twinsight.core.indexing.reading import Reading, read
+from twinsight.core.indexing.scanning import Scanner
+from twinsight.core.indexing.tasks import Task, Tasks
+from twinsight.core.indexing.workers import InlineWorkers, LocalWorkers
+from twinsight.core.library import contents, files, folders, labels, links, pairs, problems, settings
+from twinsight.core.library import originals as stored
+from twinsight.core.library.database import Library, default_path
+from twinsight.core.library.links import Link
+from twinsight.core.matching.subject import Subject
+from twinsight.core.media import identity
+from twinsight.core.model.alignment import Alignment, Extent
+from twinsight.core.model.answers import Answer, Overlap
+from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.files import Content, Decoder, Facts
+from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.review import originals
+
+_OUTSIDE = 0  # Stands for the checked file where a content id is expected.
+
+
+class _Copy(NamedTuple):
+    """A content that the threshold or a person takes for a match, as B against the checked file as A."""
+
+    content: Content
+    distance: float
+    alignment: Alignment | None
+
+    def holds(self, facts: Facts) -> bool:
+        other, extent = self.content.facts, self.alignment.extent if self.alignment else None
+        link = Link(
+            _OUTSIDE,
+            self.content.id,
+            Verdict.DUPLICATE,
+            extent,
+            facts.kind,
+            other.kind,
+            facts.duration,
+            other.duration,
+        )
+        return originals.holds(link, self.content.id)
+
+    def as_overlap(self) -> Overlap:
+        contained = self.alignment is not None and self.alignment.extent is Extent.B_IN_A
+        return Overlap(self.content.path, round(self.distance, 2), contained)
+
+
+class Checker:
+    """Keeps a library and its search index open between calls. Use each from one thread.
+
+    Files are decoded in the calling process. With `isolated` they are signed in a worker process, so
+    that one that crashes or hangs its decoder raises UnreadableError like any other unreadable file.
+    """
+
+    def __init__(self, library: str | PathLike[str] | None = None, isolated: bool = False) -> None:
+        self._library = Library(Path(library) if library else default_path())
+        self._workers = LocalWorkers(1) if isolated else InlineWorkers()
+        self._scanner = Scanner(self._library, self._workers, Job())
+
+    def check(self, file: str | PathLike[str], add: bool = False) -> Answer:
+        """With `add`, index the file too, so that its pairs reach the review queue."""
+        asked, library = Path(file), self._library
+        path = folders.real_path(asked)
+        arrival = recognition.arrival_at(path)
+        if arrival is None or path.is_dir():
+            raise UnreadableError("There is no such file.")
+        with library.explaining():
+            if add:
+                self._scanner.scan([path])
+            originals.refresh(library)
+            here = files.at(library, path)
+            if (
+                indexed := here
+                if here and here.stamp == arrival.stamp
+                else recognition.same_file(library, arrival)
+            ):
+                return self._stored(asked, indexed.content_id, indexed.id)
+            if add:
+                raise UnreadableError(problems.reason(library, path) or "It changed while it was being read.")
+            return self._outside(asked, path, arrival.stamp.size)
+
+    def close(self) -> None:
+        self._workers.close()
+        self._library.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _outside(self, asked: Path, path: Path, size: int) -> Answer:
+        library, known = self._library, self._same_bytes(path)
+        if known and (first := stored.first_files(library, [known])):
+            return self._stored(asked, known, first[known], further_copy=True)
+        self._workers.start()
+        pairing = self._scanner.pairing()
+        reading: Reading = Tasks(self._workers).result(Task(partial(read, path, size, Decoder.AUTO), size))
+        assert reading.signed
+        facts = reading.signed.facts
+        matches = pairing.look_up(Subject(path, reading.fingerprint, *reading.signed))
+        # Bytes that left the library and come again still have their verdicts.
+        given = (
+            labels.load(library, [PairKey.of(known, match.content.id) for match in matches]) if known else {}
+        )
+        copies = []
+        for match in matches:
+            label = given.get(PairKey.of(known or _OUTSIDE, match.content.id))
+            within = settings.is_within(library, match.kind, match.distance, match.dhash_distance)
+            if match.content.paths and _accepted(label.verdict if label else None, within):
+                copies.append(_Copy(match.content, match.distance, match.alignment))
+        best = originals.best_placed(library, (copy.content.id for copy in copies if copy.holds(facts)))
+        return _answer(asked, facts, best, copies)
+
+    def _same_bytes(self, path: Path) -> int | None:
+        twins = contents.digests_by_fingerprint(self._library, identity.fingerprint(path))
+        digest = identity.digest(path) if twins else None
+        for content_id, known in twins.items():
+            if known is None and (file := recognition.intact_file(self._library, content_id)):
+                known = identity.digest(file.path)
+            if known == digest:
+                return content_id
+        return None
+
+    def _stored(self, asked: Path, content_id: int, file_id: int, further_copy: bool = False) -> Answer:
+        library = self._library
+        own = contents.load(library, [content_id])[content_id]
+        found = stored.matched(library, [content_id]) + links.touching(library, [content_id])
+        keys = [PairKey(link.a, link.b) for link in found if link.verdict == Verdict.DUPLICATE]
+        copies = [_Copy(own, 0.0, Alignment())]
+        for pair in pairs.load(library, keys):
+            if pair.a.id == content_id:
+                copies.append(_Copy(pair.b, pair.distance, pair.alignment))
+            else:
+                copies.append(_Copy(pair.a, pair.distance, pair.alignment and pair.alignment.swapped()))
+        original = stored.of_file(library, file_id)
+        if original.content_id != content_id:
+            copies = [copy for copy in copies if copy.content.id != content_id]
+        is_copy = further_copy or original.id != file_id
+        return _answer(
+            asked, own.facts, original if is_copy else None, [copy for copy in copies if copy.content.paths]
+        )
+
+
+def _accepted(verdict: Verdict | None, within: bool) -> bool:
+    return verdict is Verdict.DUPLICATE or (within and verdict is not Verdict.DISTINCT)
+
+
+def _answer(asked: Path, facts: Facts, original: stored.Original | None, copies: list[_Copy]) -> Answer:
+    copies = sorted(copies, key=lambda copy: (copy.distance, copy.content.id))
+    overlaps = tuple(copy.as_overlap() for copy in copies if not copy.holds(facts))
+    if original is None:
+        return Answer(asked, None, None, overlaps)
+    distances = {copy.content.id: round(copy.distance, 2) for copy in copies if copy.holds(facts)}
+    return Answer(
+        asked,
+        original.path,
+        distances.get(original.content_id, min(distances.values(), default=None)),
+        overlaps,
+    )

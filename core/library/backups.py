@@ -1,0 +1,81 @@
+"""Whole copies of a library, in a folder beside it: one before each migration, and a rotation."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from twinsight.core.model.errors import LibraryError
+
+# The rotation keeps this many latest copies, and the last one of as many days before those.
+_KEPT = 3
+# A copy waits a second for every so many bytes of library, which keeps the disk free for other work.
+_BYTES_FOR_EACH_SECOND_OF_REST = 1e6
+# Counts what people added (labels, keepers, clean-ups): the tables that number their rows for good.
+_PEOPLES_WORK = "SELECT total(seq) FROM sqlite_sequence WHERE name NOT IN ('contents', 'files')"
+_ABANDONED_SECONDS = 24 * 3600
+
+
+def beside(library: Path, name: str) -> Path:
+    """A file that belongs to a library, named as SQLite names its own."""
+    return Path(f"{os.path.realpath(library)}-{name}")
+
+
+def every(library: Path) -> list[Path]:
+    """Newest first."""
+    folder = beside(library, "backups")
+    return sorted(folder.glob("*.sqlite"), reverse=True) if os.path.isdir(folder) else []
+
+
+def is_sound(connection: sqlite3.Connection) -> bool:
+    return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+
+
+def before_migration(connection: sqlite3.Connection, library: Path, version: int) -> None:
+    _copy(connection, library, f"version-{version}")
+
+
+def rotate(connection: sqlite3.Connection, library: Path, rest_seconds: float) -> None:
+    (work,) = connection.execute(_PEOPLES_WORK).fetchone()
+    name, earlier = f"work-{work:.0f}", _rotation(library)
+    rest = max(rest_seconds, library.stat().st_size // _BYTES_FOR_EACH_SECOND_OF_REST)
+    if not work or (earlier and (earlier[0].stem.endswith(name) or _age(earlier[0]) < rest)):
+        return
+    _copy(connection, library, name)
+    older = _rotation(library)[_KEPT:]
+    last_of_day = {copy.name.partition("T")[0]: copy for copy in reversed(older)}
+    for copy in set(older).difference(sorted(last_of_day.values())[-_KEPT:]):
+        copy.unlink(missing_ok=True)
+
+
+def _rotation(library: Path) -> list[Path]:
+    return [copy for copy in every(library) if "-work-" in copy.name]
+
+
+def _age(path: Path) -> float:
+    return abs(time.time() - path.stat().st_mtime)
+
+
+def _copy(connection: sqlite3.Connection, library: Path, name: str) -> None:
+    """The copy gets its name only once it is whole and checked, so damage never pushes out a good one."""
+    folder = beside(library, "backups")
+    try:
+        folder.mkdir(exist_ok=True)
+        for left_by_a_kill in folder.glob("*/unfinished*"):
+            if _age(left_by_a_kill) > _ABANDONED_SECONDS:
+                left_by_a_kill.unlink()
+        with TemporaryDirectory(dir=folder) as scratch:
+            unfinished = Path(scratch, "unfinished")
+            with closing(sqlite3.connect(unfinished)) as copy:
+                connection.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+                if not is_sound(copy):
+                    error = sqlite3.DatabaseError("the library fails its integrity check")
+                    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+                    raise error
+            unfinished.replace(folder / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}-{name}.sqlite")
+    except OSError as error:
+        raise LibraryError(f"Cannot back up {library} in {folder}: {error.strerror}.") from error

@@ -1,0 +1,25 @@
+"""What a check says of a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Overlap(NamedTuple):
+    """A library file that shares only a part. It is `contained` if all of it is in the checked file."""
+
+    path: Path
+    distance: float
+    contained: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`duplicate_of` is the original, or None for something new. `distance` is to that, or to the
+    copy of it through which the file matched.
+    """
+
+    path: Path
+    duplicate_of: Path | None
+    distance: float | None
+    overlaps: tuple[Overlap, ...] = ()
