@@ -45,10 +45,19 @@ class Command(Enum):
 
     ADD_FOLDER = Row("Add folder…", Menu.FILE, "Files", ("Ctrl+O",), icon="folder-plus")
 
+    EXPORT = Row("Export labels…", Menu.FILE, "Labels", ("Ctrl+E",), icon="export")
+    IMPORT_LABELS = Row("Import labels…", Menu.FILE, "Labels", ("Ctrl+I",), icon="import")
+    SAVE_REPORT = Row("Save the threshold report…", Menu.FILE, "Labels", ("Ctrl+S",), Tab.THRESHOLD)
+
     QUIT = Row("Quit", Menu.FILE, "Window", ("Ctrl+Q",))
 
     UNDO = Row("Undo", Menu.EDIT, "History", ("Ctrl+Z",), icon="undo")
     REDO = Row("Redo", Menu.EDIT, "History", ("Ctrl+Shift+Z", "Ctrl+Y"), icon="redo")
+
+    CALIBRATE = Row("Calibrate", None, "Calibrate", ("C",), Tab.THRESHOLD)
+    CALIBRATE_DUPLICATE = Row("Duplicate", None, "Calibrate", ("A",), Tab.THRESHOLD)
+    CALIBRATE_DISTINCT = Row("Distinct", None, "Calibrate", ("X",), Tab.THRESHOLD)
+    CALIBRATE_UNSURE = Row("Unsure", None, "Calibrate", ("S",), Tab.THRESHOLD)
 
     SHOW_LIBRARY = Row("Library", Menu.VIEW, "Screens", ("Ctrl+1",))
     SHOW_REVIEW = Row("Review", Menu.VIEW, "Screens", ("Ctrl+2",))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import typer
 
-from twinsight.core.cli import check, recover, scan, tables
+from twinsight.core.cli import check, exchange, recover, scan, tables, threshold
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -21,6 +21,9 @@ COMMANDS: list[Command] = [
     tables.problems,
     check.check,
     recover.recover,
+    threshold.threshold,
+    exchange.export,
+    exchange.import_labels,
 ]
 
 _HELP = """Find, review and label duplicate videos and photos.

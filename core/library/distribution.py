@@ -1,6 +1,7 @@
 """How the pairs of one kind spread over a measure, counted once for every threshold that can be set."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +42,11 @@ class Scale:
     def snap(self, threshold: float) -> float:
         return float(self.values[self.nearest_step(threshold)])
 
+    def span(self, low: float, high: float) -> tuple[float, float]:
+        """The least and the greatest value that the steps from `low` to `high` hold."""
+        step = self.nearest_step(low)
+        return (math.nextafter(float(self.values[step - 1]), math.inf) if step else 0.0), high
+
     def steps_of(self, values: ArrayLike) -> Counts:
         """For each value, the first step whose threshold takes it in."""
         return np.searchsorted(self.values, np.asarray(values, dtype=np.float64))
@@ -67,6 +73,10 @@ class Distribution:
     def within(self, threshold: float, verdict: Verdict | None = None) -> int:
         """Pairs at or under a threshold: all, or those with one verdict."""
         return self._sum(self.labelled[verdict] if verdict else self.total, threshold)
+
+    def between(self, low: float, high: float) -> int:
+        """Pairs in the steps from `low` to `high`, both included."""
+        return int(self.total[self.scale.nearest_step(low) : self.scale.nearest_step(high) + 1].sum())
 
     def waiting(self, threshold: float) -> int:
         """Pairs at or under a threshold that nobody has labelled."""

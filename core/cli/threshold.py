@@ -1,0 +1,134 @@
+"""The command that shows what a threshold does, and sets it."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.model.errors import TwinsightError
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Measure, Threshold
+from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
+
+if TYPE_CHECKING:
+    from twinsight.core.library.database import Library
+    from twinsight.core.review.tuning.study import Study
+
+_MEDIA = (Kind.VIDEO, Kind.PHOTO)
+
+
+def threshold(
+    kind: Annotated[
+        Kind | None, typer.Option(metavar="[video|photo]", help="Default: each that the library holds.")
+    ] = None,
+    measure: Annotated[Measure | None, typer.Option(help="Default: the one in use.")] = None,
+    value: Annotated[
+        str | None,
+        typer.Option(
+            "--set",
+            metavar="VALUE",
+            help="Use this measure and threshold: a number, valley, best-f1 or precision.",
+        ),
+    ] = None,
+    precision: Annotated[
+        float, typer.Option(min=0, max=1, help="The precision to suggest a threshold for.")
+    ] = DEFAULT_PRECISION,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON line for each kind.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Show a threshold's precision and recall, or set it."""
+    from twinsight.core.exchange import report as reports
+    from twinsight.core.library import lookup, settings
+    from twinsight.core.review import candidates
+    from twinsight.core.review.tuning import study as studies
+
+    if kind and kind not in _MEDIA:
+        raise TwinsightError("Listings follow the threshold of photos. Use --kind photo.")
+    with open_library(library, existing=True) as opened:
+        kinds = [kind] if kind else [each for each in _MEDIA if lookup.holds(opened, each)] or list(_MEDIA)
+        if value is not None:
+            if len(kinds) > 1:
+                raise TwinsightError(
+                    "Videos and photos have separate thresholds. Add --kind video or --kind photo."
+                )
+            _set(opened, kinds[0], settings.threshold(opened, kinds[0], measure).measure, value, precision)
+        studied = []
+        for each in kinds:
+            shown = settings.threshold(opened, each, measure)
+            candidates.reach(opened, each, shown)
+            study = studies.study(opened, studies.survey(opened, each, shown.measure))
+            studied.append((study, shown.value))
+            in_use = settings.threshold(opened, each) == shown
+            print((_json if as_json else _text)(study, shown.value, precision, in_use))
+        if report:
+            reports.write(opened, report, studied, precision)
+
+
+def _set(library: "Library", kind: Kind, measure: Measure, text: str, precision: float) -> None:
+    from twinsight.core.library import settings
+    from twinsight.core.library.distribution import Scale
+    from twinsight.core.review import candidates
+    from twinsight.core.review.tuning import study as studies
+
+    scale = Scale(kind, measure)
+    if text in tuple(Aim):
+        study = studies.study(library, studies.wide_survey(library, kind, measure))
+        value = study.survey.valley if text == Aim.VALLEY else study.suggestions(precision).get(Aim(text))
+        if value is None:
+            reason = study.lacking or f"No threshold reaches a precision of {precision:g}."
+            raise TwinsightError("The distances show no clear valley." if text == Aim.VALLEY else reason)
+    else:
+        try:
+            value = float(text)
+        except ValueError:
+            raise TwinsightError(f"“{text}” is neither a number nor one of {', '.join(Aim)}.") from None
+        if value not in scale.values:
+            span = f"from 0 to {scale.limit}, in steps of {scale.values[1]:g}"
+            raise TwinsightError(f"A threshold on the {measure} of {kind}s runs {span}.")
+    candidates.reach(library, kind, Threshold(measure, value))
+    settings.set_threshold(library, kind, Threshold(measure, value))
+
+
+def _text(study: "Study", value: float, precision: float, in_use: bool) -> str:
+    from twinsight.core.review.tuning.study import RECALL_NOTE
+
+    scale, at = study.scale, study.at(value)
+    rows: dict[str, object] = {
+        "Pairs within": f"{at.within:,} of {study.distribution.within(scale.limit):,} candidates",
+        "Search complete to": f"{study.survey.complete_to:g}" if scale.measure is Measure.DHASH else None,
+        "Labels": f"{study.labels:,}",
+        "It gets wrong": f"{at.rejected_within:,} rejected within, {at.confirmed_beyond:,} confirmed beyond",
+        "Precision": at.precision,
+        "Recall": at.recall,
+        "F1": at.f1,
+    }
+    for aim, suggested in study.suggestions(precision).items():
+        rows[aim.describe(precision)] = "none" if suggested is None else f"{suggested:g}"
+    lines = [f"  {name:<30}{figure}" for name, figure in rows.items() if figure is not None]
+    state = "in use" if in_use else "not in use"
+    heading = f"{scale.kind.capitalize()}s: {scale.measure} at most {value:g} ({state})"
+    return "\n".join([heading, *lines, f"  {at.caveat or f'Ranges are 90% intervals. {RECALL_NOTE}'}"])
+
+
+def _json(study: "Study", value: float, precision: float, in_use: bool) -> str:
+    figures = study.at(value)
+    estimates = {"precision": figures.precision, "recall": figures.recall, "f1": figures.f1}
+    return json.dumps(
+        {
+            "kind": study.scale.kind,
+            "measure": study.scale.measure,
+            "threshold": value,
+            "in_use": in_use,
+            "complete_to": study.survey.complete_to,
+            "within": figures.within,
+            "labels": study.labels,
+            "rejected_within": figures.rejected_within,
+            "confirmed_beyond": figures.confirmed_beyond,
+            **{name: estimate._asdict() if estimate else None for name, estimate in estimates.items()},
+            "caveat": figures.caveat,
+            "suggestions": study.suggestions(precision),
+        }
+    )

@@ -1,0 +1,157 @@
+"""Importing labels from our own export, or from a table that a person made."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
+
+from twinsight.core.exchange import content_ids, tables
+from twinsight.core.exchange.cells import unescape_path
+from twinsight.core.exchange.tables import Columns, Row, TableError
+from twinsight.core.library import labels, lookup, pairs
+from twinsight.core.library.database import Library
+from twinsight.core.model.pairs import Label, PairKey, Verdict
+from twinsight.core.review import candidates, verdicts
+
+_COLUMNS = Columns(
+    required=[("path_a", "path_b", "verdict"), ("content_id_a", "content_id_b", "verdict")],
+    aliases={"patha": "path_a", "pathb": "path_b", "file_a": "path_a", "file_b": "path_b", "notes": "note"},
+)
+_YES = ("yes", "y", "1", "1.0", "true")
+_NO = ("no", "n", "0", "0.0", "false")
+_VERDICTS = dict.fromkeys(_YES, Verdict.DUPLICATE) | dict.fromkeys(_NO, Verdict.DISTINCT)
+_VERDICTS |= {verdict.value: verdict for verdict in Verdict}
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    """A row whose verdict is not the library's or, with `other_line`, not that of another row."""
+
+    line: int
+    paths: tuple[str, str]
+    theirs: Label
+    other: Label
+    other_line: int | None = None
+
+
+@dataclass
+class Plan:
+    """What a table would change. `missing` are the rows whose files are not in the library."""
+
+    new: list[Label] = field(default_factory=list)
+    known: int = 0
+    without_verdict: int = 0
+    disagreements: list[Disagreement] = field(default_factory=list)
+    missing: list[TableError] = field(default_factory=list)
+
+    @property
+    def replacements(self) -> list[Label]:
+        return [found.theirs for found in self.disagreements if found.other_line is None]
+
+    def describe(self) -> str:
+        counts = {
+            "already there": self.known,
+            "in disagreement": len(self.disagreements),
+            "inferred or without a verdict": self.without_verdict,
+            "for files that are not in the library": len(self.missing),
+        }
+        others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+        return f"{len(self.new):,} new label{'s' * (len(self.new) != 1)}{others}."
+
+
+def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
+    """Read and check a whole table. No label changes."""
+    planned, who, when = Plan(), verdicts.reviewer(library), labels.now()
+    find = cache(partial(_find, library, table.absolute().parent))
+    rows: dict[PairKey, list[tuple[Row, Label]]] = defaultdict(list)
+    for row in tables.read(table, _COLUMNS, encoding):
+        try:
+            if not (row["path_b"] or row["content_id_b"]) or not (row["path_a"] or row["content_id_a"]):
+                raise ValueError("it does not name two files.")
+            if not row["verdict"] or row["inferred"].casefold() in _YES:
+                planned.without_verdict += 1
+                continue
+            verdict, time = _verdict(row["verdict"]), _time(row["time"]) or when
+            key = PairKey.of(*(find(row[f"content_id_{side}"], row[f"path_{side}"]) for side in "ab"))
+            if key.a == key.b and not row["content_id_a"] and row["path_a"] == row["path_b"]:
+                raise ValueError("it names the same file twice.")
+        except LookupError as error:
+            planned.missing.append(TableError(table, str(error), row.line))
+        except ValueError as error:
+            raise TableError(table, str(error), row.line) from error
+        else:
+            rows[key].append((row, Label(key, verdict, row["reviewer"] or who, time, row["note"])))
+
+    current = labels.load(library, rows)
+    for key, [(first, label), *later] in rows.items():
+        paths = first["path_a"] or first["content_id_a"], first["path_b"] or first["content_id_b"]
+        if clashes := [(row, other) for row, other in later if other.verdict is not label.verdict]:
+            planned.disagreements += [Disagreement(r.line, paths, o, label, first.line) for r, o in clashes]
+        elif key not in current:
+            planned.new.append(label)
+        elif current[key].verdict is label.verdict:
+            planned.known += 1
+        else:
+            planned.disagreements.append(Disagreement(first.line, paths, label, current[key]))
+    return planned
+
+
+def apply(library: Library, planned: Plan, replace_labels: bool = False) -> int:
+    """Record a plan's labels as one undo step, and return how many there were."""
+    with library.transaction():
+        labelled_since = labels.load(library, [label.key for label in planned.new])
+        wanted = [label for label in planned.new if label.key not in labelled_since]
+        chosen = {label.key: label for label in wanted + (planned.replacements if replace_labels else [])}
+        candidates.add(library, chosen)
+        for pair in pairs.load(library, list(chosen)):
+            chosen[pair.key] = replace(
+                chosen[pair.key],
+                distance=pair.distance if pair.matcher_version else None,
+                dhash_distance=pair.dhash_distance,
+                matcher_version=pair.matcher_version,
+            )
+        labels.record(library, chosen)
+    return len(chosen)
+
+
+def _verdict(text: str) -> Verdict:
+    if verdict := _VERDICTS.get(text.casefold()):
+        return verdict
+    raise ValueError(f"“{text}” is not a verdict. Use duplicate, distinct or unsure; or yes and no.")
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC) if text else None
+    except (ValueError, OverflowError, OSError):
+        raise ValueError(
+            f"the time “{text}” is unclear. Write it as 2025-12-31 14:30, or not at all."
+        ) from None
+
+
+def _find(library: Library, folder: Path, content_id: str, path: str) -> int:
+    """A content id of ours decides alone: the same path may hold other pictures by now."""
+    if content_ids.is_ours(content_id):
+        found = content_ids.find(library, content_id)
+        if found is None and path and _at_path(library, folder, path):
+            raise LookupError(f"{path} has changed since it was labelled.")
+    else:
+        found = _at_path(library, folder, path)
+    if found is None:
+        raise LookupError(f"{path or content_id} is not in the library.")
+    return found
+
+
+def _at_path(library: Library, folder: Path, text: str) -> int | None:
+    """Find a path as it is spelled here, by our export, on Windows, or with macOS's accents."""
+    slashed = text.replace("\\", "/")
+    accents = (unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))
+    for spelling in dict.fromkeys((text, unescape_path(text), slashed, *accents)):
+        for place in (folder / spelling, folder / os.path.expanduser(spelling)):
+            for resolve in (os.path.normpath, os.path.realpath):
+                if found := lookup.at_path(library, resolve(place)):
+                    return found
+    return None

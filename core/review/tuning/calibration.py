@@ -1,0 +1,54 @@
+"""Calibrate: which pair to ask about next, and when more labels would no longer move the threshold."""
+
+import numpy as np
+
+from twinsight.core.library import tally
+from twinsight.core.library.database import Library
+from twinsight.core.library.tally import Tally
+from twinsight.core.model.pairs import PairKey
+from twinsight.core.review.tuning.cells import Cells, Shares
+from twinsight.core.review.tuning.estimates import Draws
+
+# A threshold is good enough within this much of the best F1.
+F1_TOLERANCE = 0.02
+# Stop once it is good enough in this share of the draws. More is safer, and asks for more labels.
+SURE_ENOUGH = 0.97
+# Never stop sooner: a handful of labels can agree with each other by luck.
+FEWEST_TO_STOP = 20
+# How much a narrower precision and recall count, beside telling the rival thresholds apart.
+_PRECISION_WEIGHT, _RECALL_WEIGHT = 0.3, 0.02
+_RIVALS = 24
+
+
+def confidence(draws: Draws, step: int, last_step: int) -> float:
+    """The chance that this step is within the tolerance of the best F1."""
+    return float((draws.f1[:, : last_step + 1].max(1) - draws.f1[:, step] <= F1_TOLERANCE).mean())
+
+
+def gains(cells: Cells, draws: Draws, step: int, last_step: int) -> Shares:
+    """For each cell, by how much one more label in it would shrink the doubt about this step."""
+    rivals = draws.f1[:_RIVALS, : last_step + 1].argmax(1)
+    doubts = np.column_stack(
+        [
+            (draws.f1[:, rivals] - draws.f1[:, [step]]) / np.sqrt(_RIVALS),
+            np.nan_to_num(draws.precision[:, step]) * np.sqrt(_PRECISION_WEIGHT),
+            draws.recall[:, step] * np.sqrt(_RECALL_WEIGHT),
+        ]
+    )
+    mean = draws.by_cell.mean(0)
+    covariance = np.einsum("dt,dc->tc", doubts - doubts.mean(0), draws.by_cell - mean) / len(doubts)
+    # The floor keeps a cell that one stray draw disputes from looking like the best question.
+    return np.where(cells.unasked > 0, (covariance**2).sum(0) / (mean * (1 - mean) + 0.005), -1)
+
+
+def question(
+    library: Library, pairs: Tally, cells: Cells, gain: Shares, chance: np.random.Generator
+) -> PairKey | None:
+    """A random unlabelled pair of the cell that teaches most. Random, so that it is a fair sample of it."""
+    for cell in np.argsort(-gain)[: np.count_nonzero(gain >= 0)]:
+        rows = np.flatnonzero(cells.of_row == cell)
+        for row in rows[np.argsort(chance.exponential(size=len(rows)) / pairs.count[rows])]:
+            steps = int(pairs.distance[row]), int(pairs.dhash[row])
+            if key := tally.unlabelled_at(library, cells.scale.kind, *steps, int(chance.integers(1, 2**31))):
+                return key
+    return None

@@ -1,0 +1,94 @@
+"""Export: a format, what to include, and a preview of the result."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox
+
+from twinsight.core.exchange import exporting, splitting
+from twinsight.core.exchange.exporting import Preview
+from twinsight.core.exchange.selection import Options, Selection
+from twinsight.core.exchange.splitting import Split
+from twinsight.core.model.exports import Preset
+from twinsight.gui import wording
+from twinsight.gui.context import Context
+from twinsight.gui.exchange.choosing import choose_target
+from twinsight.gui.exchange.grid import Grid
+from twinsight.gui.exchange.job_dialog import JobDialog
+from twinsight.gui.widgets.controls import STRETCH, label, row
+
+# Each with its preset, the name proposed for it, and what it is.
+FORMATS = {
+    "CSV": (None, "labels.csv", "For spreadsheets and pandas."),
+    "JSON Lines": (None, "labels.jsonl", "One object a pair."),
+    "Parquet": (None, "labels.parquet", "Typed columns."),
+    "DISC21 ground truth": (Preset.DISC21, "ground_truth.csv", "Confirmed photos, and a table of their ids."),
+    "VSC2022 ground truth": (
+        Preset.VSC2022,
+        "ground_truth.csv",
+        "Shared video segments, and a table of ids.",
+    ),
+    "Hugging Face folder": (Preset.HUGGING_FACE, "dataset", "Copies of the media, with metadata.jsonl."),
+}
+
+
+class ExportDialog(JobDialog):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Export labels", "Export…", self._choose_target)
+        self.format = QComboBox()
+        self.format.setAccessibleName("Format")
+        self.format.addItems(list(FORMATS))
+        self._about = label(role="muted")
+        self.inferred = QCheckBox("Add inferred verdicts, marked as such")
+        self.split = QCheckBox("Split, with no file or group in two sets:")
+        self._held_out = [
+            QSpinBox(minimum=0, maximum=45, value=10, suffix=f"% {name}") for name in splitting.NAMES[1:]
+        ]
+        self._seed = QSpinBox(maximum=999_999, prefix="seed ")
+        for box in (*self._held_out, self._seed):
+            box.setAccessibleName(f"{box.prefix()}{box.suffix()}".strip())
+        self.counts = label("Counting…", "strong", wrap=True)
+        self.grid = Grid("Preview")
+        self.lay_out(
+            row(self.format, self._about, STRETCH),
+            self.inferred,
+            row(self.split, *self._held_out, self._seed, STRETCH),
+            self.grid,
+            self.counts,
+        )
+        self.resize(900, 560)
+        spun = (box.valueChanged for box in (*self._held_out, self._seed))
+        for changed in (self.format.currentIndexChanged, self.inferred.toggled, self.split.toggled, *spun):
+            changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def options(self) -> Options:
+        held_out = [box.value() for box in self._held_out]
+        split = (
+            Split((100 - sum(held_out), *held_out), self._seed.value()) if self.split.isChecked() else None
+        )
+        return Options(FORMATS[self.format.currentText()][0], self.inferred.isChecked(), split)
+
+    def _refresh(self) -> None:
+        self._about.setText(FORMATS[self.format.currentText()][2])
+        for box in (*self._held_out, self._seed):
+            box.setEnabled(self.split.isChecked())
+        self.context.library.read(
+            partial(exporting.preview, options=self.options), self._show, self.fail, self
+        )
+
+    def _show(self, preview: Preview) -> None:
+        self.counts.setText(" ".join(preview.counts))
+        self.grid.fill(preview.columns, [[cells[name] for name in preview.columns] for cells in preview.rows])
+
+    def _choose_target(self) -> None:
+        choose_target(self, "Export labels", FORMATS[self.format.currentText()][1], self._export)
+
+    def _export(self, path: Path) -> None:
+        def written(selection: Selection) -> None:
+            pairs = wording.count(len(selection.entries), "pair")
+            self.context.notify(f"Exported {pairs} to {wording.shown(path.name)}.")
+            self.accept()
+
+        self.run(partial(exporting.export, target=path, options=self.options, job=self.job), written)

@@ -1,0 +1,23 @@
+"""The File menu's export and imports. Their modules load on first use, so the window starts sooner."""
+
+from twinsight.gui.commands import Command
+from twinsight.gui.context import Context
+from twinsight.gui.exchange.choosing import choose_table
+
+
+def install(context: Context) -> None:
+    context.actions.bind(Command.EXPORT, lambda: _export(context))
+    context.actions.bind(Command.IMPORT_LABELS, lambda: _import_labels(context))
+
+
+def _export(context: Context) -> None:
+    from twinsight.gui.exchange.export_dialog import ExportDialog
+
+    ExportDialog(context).open()
+
+
+def _import_labels(context: Context) -> None:
+    from twinsight.core.exchange.tables import SUFFIXES
+    from twinsight.gui.exchange.import_dialog import ImportDialog
+
+    choose_table(context.window, "Import labels", SUFFIXES, lambda path: ImportDialog(context, path).open())
