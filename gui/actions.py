@@ -1,9 +1,10 @@
 """A window's actions, one for each row of the table of commands."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from twinsight.gui.commands import Command, Menu, Tab
@@ -46,6 +47,8 @@ class Actions:
     def fill(self, bar: QMenuBar) -> dict[Menu, QMenu]:
         menus = {name: bar.addMenu(name.value) for name in Menu}
         for name, menu in menus.items():
+            # Alt and the initial open a menu, without the underlines that Fusion would always draw.
+            QShortcut(QKeySequence.mnemonic(f"&{name}"), bar, partial(bar.setActiveAction, menu.menuAction()))
             rows = (command for command in Command if command.value.menu is name)
             for _, section in groupby(rows, lambda command: command.value.section):
                 menu.addSeparator()

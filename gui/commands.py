@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, unique
+from typing import Any
 
 
 class Tab(StrEnum):
@@ -12,11 +13,11 @@ class Tab(StrEnum):
 
 
 class Menu(StrEnum):
-    FILE = "&File"
-    EDIT = "&Edit"
-    PAIR = "&Pair"
-    VIEW = "&View"
-    HELP = "&Help"
+    FILE = "File"
+    EDIT = "Edit"
+    PAIR = "Pair"
+    VIEW = "View"
+    HELP = "Help"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,10 @@ class Row:
     repeats: bool = False
 
 
+def _review(text: str, menu: Menu | None, section: str, *keys: str, **more: Any) -> Row:
+    return Row(text, menu, section, keys, Tab.REVIEW, **more)
+
+
 @unique
 class Command(Enum):
     NEW_LIBRARY = Row("New library…", Menu.FILE, "Libraries", ("Ctrl+N",))
@@ -53,6 +58,55 @@ class Command(Enum):
 
     UNDO = Row("Undo", Menu.EDIT, "History", ("Ctrl+Z",), icon="undo")
     REDO = Row("Redo", Menu.EDIT, "History", ("Ctrl+Shift+Z", "Ctrl+Y"), icon="redo")
+
+    DUPLICATE = _review("Duplicate", Menu.PAIR, "Verdicts", "A")
+    DISTINCT = _review("Distinct", Menu.PAIR, "Verdicts", "X")
+    UNSURE = _review("Unsure", Menu.PAIR, "Verdicts", "S")
+    WITHDRAW = _review("Withdraw the verdict", Menu.PAIR, "Verdicts", "U")
+    NOTE = _review("Write a note", Menu.PAIR, "Verdicts", "N")
+    CONFIRM_IDENTICAL = _review("Confirm all identical copies", Menu.PAIR, "Verdicts", "Ctrl+Shift+A")
+
+    NEXT = _review("Next pair", Menu.EDIT, "Queue", "Down", "J", repeats=True)
+    PREVIOUS = _review("Previous pair", Menu.EDIT, "Queue", "Up", "K", repeats=True)
+    EXTEND_DOWN = _review("Select the next too", Menu.EDIT, "Queue", "Shift+Down", repeats=True)
+    EXTEND_UP = _review("Select the previous too", Menu.EDIT, "Queue", "Shift+Up", repeats=True)
+    SELECT_ALL = _review("Select all", Menu.EDIT, "Queue", "Ctrl+A")
+    SEARCH = _review("Search paths", Menu.EDIT, "Queue", "Ctrl+F", "/")
+    FILTERS = _review("More filters", Menu.EDIT, "Queue", "Ctrl+Shift+F", icon="filter", checkable=True)
+    BACK_TO_QUEUE = _review("Back to the queue", None, "Queue", "Esc")
+
+    SIDE_BY_SIDE = _review("Side by side", Menu.VIEW, "Compare", "1", icon="side-by-side", checkable=True)
+    FLICKER = _review("Flicker", Menu.VIEW, "Compare", "2", icon="flicker", checkable=True)
+    WIPE = _review("Wipe", Menu.VIEW, "Compare", "3", icon="wipe", checkable=True)
+    DIFFERENCE = _review("Difference", Menu.VIEW, "Compare", "4", icon="difference", checkable=True)
+    WIPE_LEFT = _review("Wipe to the left", None, "Compare", ",", repeats=True)
+    WIPE_RIGHT = _review("Wipe to the right", None, "Compare", ".", repeats=True)
+    ALIGNED = _review("Align B to A", Menu.VIEW, "Compare", "O", icon="align", checkable=True)
+    STRIPS = _review("Film strips", Menu.VIEW, "Compare", "T", checkable=True)
+
+    REAL_PIXELS = _review("Real pixels, or fit", Menu.VIEW, "Zoom", "Z", icon="zoom")
+    ZOOM_IN = _review("Zoom in", Menu.VIEW, "Zoom", "+", "=", repeats=True)
+    ZOOM_OUT = _review("Zoom out", Menu.VIEW, "Zoom", "-", repeats=True)
+    PAN_LEFT = _review("Pan left", None, "Zoom", "Alt+Left", repeats=True)
+    PAN_RIGHT = _review("Pan right", None, "Zoom", "Alt+Right", repeats=True)
+    PAN_UP = _review("Pan up", None, "Zoom", "Alt+Up", repeats=True)
+    PAN_DOWN = _review("Pan down", None, "Zoom", "Alt+Down", repeats=True)
+
+    PLAY = _review("Play or pause", Menu.PAIR, "Videos", "Space", icon="play")
+    STEP_BACK = _review("Previous frame", Menu.PAIR, "Videos", "Left", icon="step-back", repeats=True)
+    STEP_FORWARD = _review("Next frame", Menu.PAIR, "Videos", "Right", icon="step-forward", repeats=True)
+    JUMP_BACK = _review("Jump back", Menu.PAIR, "Videos", "Shift+Left", repeats=True)
+    JUMP_FORWARD = _review("Jump ahead", Menu.PAIR, "Videos", "Shift+Right", repeats=True)
+    NUDGE_BACK = _review("Nudge B back", Menu.PAIR, "Videos", "[", icon="minus", repeats=True)
+    NUDGE_FORWARD = _review("Nudge B ahead", Menu.PAIR, "Videos", "]", icon="plus", repeats=True)
+    SOUND = _review("Sound from A, B or neither", Menu.PAIR, "Videos", "M", icon="sound")
+
+    OPEN_A = _review("Open A", Menu.PAIR, "The two files", "E")
+    OPEN_B = _review("Open B", Menu.PAIR, "The two files", "Shift+E")
+    REVEAL_A = _review("Show A in its folder", Menu.PAIR, "The two files", "R")
+    REVEAL_B = _review("Show B in its folder", Menu.PAIR, "The two files", "Shift+R")
+    COPY_A = _review("Copy A's path", Menu.PAIR, "The two files", "C")
+    COPY_B = _review("Copy B's path", Menu.PAIR, "The two files", "Shift+C")
 
     CALIBRATE = Row("Calibrate", None, "Calibrate", ("C",), Tab.THRESHOLD)
     CALIBRATE_DUPLICATE = Row("Duplicate", None, "Calibrate", ("A",), Tab.THRESHOLD)

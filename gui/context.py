@@ -7,6 +7,7 @@ from twinsight.core.review.queue import Selection
 from twinsight.gui.actions import Actions
 from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
+from twinsight.gui.turns import Turns
 
 
 class Context(QObject):
@@ -30,6 +31,7 @@ class Context(QObject):
         self.pictures = pictures
         self.settings = settings
         self.actions = Actions(window)
+        self.turns = Turns(self)
         self.top_bar = QHBoxLayout()
 
     def notify(self, text: str) -> None:

@@ -160,7 +160,8 @@ class OpenLibrary(QObject):
         while (job := queue.get()) and not self.closed:
             try:
                 library = library or Library(self.path)
-                outcome = job, job.work(library), None
+                with library.explaining():
+                    outcome = job, job.work(library), None
             except Exception as error:
                 outcome = job, None, error
             if not self.closed:

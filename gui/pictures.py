@@ -1,35 +1,26 @@
-"""Pictures for the window, decoded in worker processes so that no file can stall or crash it."""
+"""Pictures for the window: which to decode next, and which to keep."""
 
-import logging
-import multiprocessing
 import os
 from collections import OrderedDict
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from pebble import ProcessExpired, ProcessPool
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from twinsight.core.media.shots import THUMBNAIL_SIDE, Shot, Still, take
-from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Content
+from twinsight.gui.decoders import Decoders, to_image
 
 # More workers fill a grid sooner, and each holds about 80 MB.
 WORKERS = min(max(os.cpu_count() or 2, 2), 4)
-DECODE_SECONDS = 60
 # Thumbnails and large pictures have a budget each, so that neither can push the other out.
 THUMBNAIL_BYTES = 128 << 20
 PICTURE_BYTES = 192 << 20
 # Thumbnails asked for before this many others have been scrolled out of sight.
 WAITING_THUMBNAILS = 200
 REMEMBERED_PROBLEMS = 2000
-
-
-def to_image(still: Still) -> QImage:
-    return QImage(still.pixels, still.width, still.height, QImage.Format.Format_RGB32).copy()
 
 
 class _Recent:
@@ -52,10 +43,9 @@ class _Recent:
 
 
 class Pictures(QObject):
-    """Ask while painting, and paint again on `loaded`."""
+    """Ask while painting, and paint again on `loaded`. `reels` are the processes that play A and B."""
 
     loaded = Signal()
-    _arrived = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,13 +54,10 @@ class Pictures(QObject):
         self._urgent: list[Shot] = []
         self._waiting: OrderedDict[Shot, None] = OrderedDict()
         self._running: set[Shot] = set()
-        self._pool = ProcessPool(WORKERS, context=multiprocessing.get_context("spawn"))
-        # The first task starts the processes, which takes too long for the window's thread.
-        self._sender = ThreadPoolExecutor(1, "picture requests")
-        self._closed = False
+        self._decoders = Decoders(WORKERS)
+        self.reels = Decoders(1), Decoders(1)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._dispatch)
-        self._arrived.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
@@ -115,13 +102,11 @@ class Pictures(QObject):
 
     def warm_up(self) -> None:
         """Start the workers now, so that the first picture does not wait for them."""
-        self._sender.submit(lambda: self._pool.active)
+        self._decoders.start()
 
     def close(self) -> None:
-        self._closed = True
-        self._sender.shutdown(cancel_futures=True)
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        for decoders in self._decoders, *self.reels:
+            decoders.close()
 
     def _store(self, shot: Shot) -> _Recent:
         return self._thumbnails if shot.longest == THUMBNAIL_SIDE else self._pictures
@@ -130,37 +115,19 @@ class Pictures(QObject):
         return self.cached(shot) is None and shot not in self._running and shot not in self._problems
 
     def _dispatch(self) -> None:
-        while len(self._running) < WORKERS and (self._urgent or self._waiting) and not self._closed:
+        while len(self._running) < WORKERS and (self._urgent or self._waiting):
             shot = self._urgent.pop(0) if self._urgent else self._waiting.popitem()[0]
             if self._lacks(shot):
                 self._running.add(shot)
-                self._sender.submit(self._send, shot)
+                self._decoders.run(partial(take, shot), partial(self._keep, shot), partial(self._keep, shot))
 
-    def _send(self, shot: Shot) -> None:
-        future = self._pool.schedule(take, (shot,), timeout=DECODE_SECONDS)
-        future.add_done_callback(partial(self._receive, shot))
-
-    def _receive(self, shot: Shot, future: "Future[Still]") -> None:
-        outcome: QImage | str
-        try:
-            outcome = to_image(future.result())
-        except TwinsightError as error:
-            outcome = str(error)
-        except (ProcessExpired, TimeoutError):
-            outcome = "It crashes or hangs the decoder."
-        except Exception:
-            logging.getLogger(__name__).exception("Cannot show %a", shot.path)
-            outcome = "It cannot be decoded."
-        if not self._closed:
-            self._arrived.emit(shot, outcome)
-
-    def _keep(self, shot: Shot, outcome: QImage | str) -> None:
+    def _keep(self, shot: Shot, outcome: Still | str) -> None:
         self._running.discard(shot)
         if isinstance(outcome, str):
             self._problems[shot] = outcome
             if len(self._problems) > REMEMBERED_PROBLEMS:
                 self._problems.popitem(last=False)
         else:
-            self._store(shot).put(shot, outcome)
+            self._store(shot).put(shot, to_image(outcome))
         self._dispatch()
         self.loaded.emit()

@@ -1,5 +1,6 @@
 """The main window: one library, four tabs."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from twinsight.core.library import labels
+from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey
+from twinsight.core.review.standing import MANY
 from twinsight.gui import screens, wording
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.context import Context
@@ -50,8 +53,13 @@ class MainWindow(QWidget):
         context.actions.bind(Command.ADD_FOLDER, self._choose_folder)
         context.actions.bind(Command.QUIT, self.close)
         context.actions.bind(Command.KEYS, lambda: KeysSheet(self, context.actions, self.tab).open())
-        context.actions.bind(Command.UNDO, lambda: library.write(labels.undo, partial(self._stepped, "undo")))
-        context.actions.bind(Command.REDO, lambda: library.write(labels.redo, partial(self._stepped, "redo")))
+        context.actions.bind(
+            Command.UNDO, partial(context.turns.take, partial(self._step, labels.undo, "undo"))
+        )
+        context.actions.bind(
+            Command.REDO, partial(context.turns.take, partial(self._step, labels.redo, "redo"))
+        )
+        context.turns.dropped.connect(self._report_dropped)
 
         self.features = [make(context) for make in screens.FEATURES]
         self.screens = {tab: screens.SCREENS.get(tab, lambda _: QWidget())(context) for tab in Tab}
@@ -122,11 +130,25 @@ class MainWindow(QWidget):
         dialog.fileSelected.connect(lambda name: self.context.folders_added.emit([Path(name)]))
         dialog.open()
 
-    def _stepped(self, verb: str, keys: list[PairKey]) -> None:
-        if not keys:
-            self.context.notify(f"Nothing to {verb}.")
-            return
-        self.context.library.labels_changed.emit(keys)
-        self.context.history_moved.emit(keys)
-        if len(keys) > 1 or self.tab is not Tab.REVIEW:
-            self.context.notify(f"{verb.capitalize()}ne: {wording.count(len(keys), 'verdict')}.")
+    def _step(self, move: Callable[[Library], list[PairKey]], verb: str) -> None:
+        context = self.context
+
+        def done(keys: list[PairKey]) -> None:
+            if keys:
+                context.library.labels_changed.emit(keys if len(keys) <= MANY else [])
+                context.history_moved.emit(keys)
+            if len(keys) != 1 or self.tab is not Tab.REVIEW:
+                count = wording.count(len(keys), "verdict")
+                context.notify(f"{verb.capitalize()}ne: {count}." if keys else f"Nothing to {verb}.")
+            context.turns.release()
+
+        def failed(message: str) -> None:
+            context.turns.fail()
+            context.warn(message)
+
+        context.turns.hold()
+        context.library.write(move, done, failed)
+
+    def _report_dropped(self, count: int) -> None:
+        presses = wording.count(count, "key press was", "key presses were")
+        self.context.notify(f"{presses} not used, since the next pair was not on show yet.")

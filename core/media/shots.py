@@ -1,11 +1,16 @@
-"""Asking for a picture to look at. The window imports this, so it loads no decoder."""
+"""What the window asks of its worker processes. The window imports this, so it loads no decoder itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from twinsight.core.model.files import Content, Kind
 
+if TYPE_CHECKING:
+    from twinsight.core.media.playback import Reel
+
+SOUND_RATE = 48_000
+SAMPLE_BYTES = 4  # Two channels of 16 bits.
 THUMBNAIL_SIDE = 400
 # A third of the way in is past most intros and fades.
 POSTER_SHARE = 1 / 3
@@ -35,6 +40,10 @@ class Shot:
             at = (facts.duration or 0.0) * POSTER_SHARE
         return cls(path or content.path, content.fingerprint, at, longest)
 
+    @property
+    def thumbnail(self) -> Self:
+        return replace(self, longest=THUMBNAIL_SIDE)
+
 
 @dataclass(frozen=True, slots=True)
 class Still:
@@ -46,7 +55,29 @@ class Still:
 
 
 def take(shot: Shot) -> Still:
-    """Runs in a worker process."""
     from twinsight.core.media.stills import still
 
     return still(shot)
+
+
+def reel() -> "Reel":
+    """The reel of the worker process that this runs in."""
+    from twinsight.core.media.playback import REEL
+
+    return REEL
+
+
+def play(shot: Shot) -> tuple[float, Still]:
+    return reel().frame(shot)
+
+
+def listen(path: Path, start: float, speed: float) -> bytes:
+    return reel().listen(path, start, speed)
+
+
+def more_sound() -> bytes:
+    return reel().more_sound()
+
+
+def release() -> None:
+    reel().release()

@@ -87,6 +87,10 @@ class Pair:
         return PairKey(self.a.id, self.b.id)
 
     @property
+    def sides(self) -> tuple[Content, Content]:
+        return self.a, self.b
+
+    @property
     def identical(self) -> bool:
         return self.a.id == self.b.id
 

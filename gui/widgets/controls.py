@@ -21,7 +21,9 @@ from PySide6.QtWidgets import (
 from twinsight.gui.icons import icon
 from twinsight.gui.theme import GAP
 
-TextRole = Literal["", "title", "heading", "strong", "muted", "small", "warning", "badge", "key"]
+TextRole = Literal[
+    "", "title", "heading", "strong", "muted", "small", "warning", "good", "badge", "key", "side"
+]
 Box = TypeVar("Box", bound=QBoxLayout)
 
 STRETCH = None

@@ -31,10 +31,12 @@ class Emblem(QWidget):
 class EmptyState(QWidget):
     """An icon, a heading, a line on what to do next, and the buttons that do it."""
 
-    def __init__(self, icon_name: str, heading: str, text: str = "", *buttons: QWidget) -> None:
+    def __init__(
+        self, icon_name: str, heading: str, text: str = "", *buttons: QWidget, large: bool = False
+    ) -> None:
         super().__init__()
-        self._emblem = Emblem(icon_name, 48)
-        self.heading, self.text = label(role="heading"), label(role="muted", wrap=True)
+        self._emblem = Emblem(icon_name, 80 if large else 48)
+        self.heading, self.text = label(role="title" if large else "heading"), label(role="muted", wrap=True)
         self.heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text.setMaximumWidth(TEXT_WIDTH)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
 from twinsight.core.library import settings
+from twinsight.core.log import log_path
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.gui import errors, theme
@@ -97,9 +98,9 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window
     monkeypatch.setattr(log, "handlers", [])
     errors.install(desktop.warn)
     window.context.library.read(lambda _: 1 / 0)
-    qtbot.waitUntil(lambda: str(errors.log_path()) in window.toast.text())
+    qtbot.waitUntil(lambda: str(log_path()) in window.toast.text())
     log.handlers[0].close()
-    assert "ZeroDivisionError" in errors.log_path().read_text()
+    assert "ZeroDivisionError" in log_path().read_text()
 
 
 @pytest.mark.parametrize(

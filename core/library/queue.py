@@ -1,0 +1,117 @@
+"""The few numbers of each pair that the queue needs, lean enough to read a million of."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinsight.core.library.database import Library
+from twinsight.core.model.files import Kind
+from twinsight.core.model.filters import Filter, Show
+from twinsight.core.model.pairs import PairKey, Verdict
+
+# Rows are turned into numbers this many at a time. Python's lock is held meanwhile, so more would be
+# felt in the window.
+_CHUNK = 2000
+_KIND = "CASE kind " + " ".join(f"WHEN '{kind}' THEN {n}" for n, kind in enumerate(Kind)) + " END"
+# The smaller file is the likely spare. Byte-identical copies have as many spares as they have further files.
+_GAIN = """min((SELECT size FROM contents WHERE id = a), (SELECT size FROM contents WHERE id = b))
+    * iif(a = b, (SELECT count(*) - 1 FROM files WHERE content_id = a), 1)"""
+_LABEL = "SELECT verdict FROM labels l WHERE l.a = pairs.a AND l.b = pairs.b"
+_BY_VERDICT = {
+    Show.ALL: "1",
+    Show.WAITING: f"NOT EXISTS ({_LABEL})",
+    Show.INFERRED: f"NOT EXISTS ({_LABEL})",
+    Show.LABELLED: "(a, b) IN (SELECT a, b FROM labels)",
+} | {Show(verdict): f"(a, b) IN (SELECT a, b FROM labels WHERE verdict = '{verdict}')" for verdict in Verdict}
+_KEYS = "(a, b) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:keys))"
+
+
+def rows(
+    library: Library, wanted: Filter, gains: bool, closest: int | None = None
+) -> Iterator[NDArray[np.float64]]:
+    """Blocks of a, b, the kind's place in `Kind`, distance, dHash distance or NaN, and bytes to gain.
+
+    With `closest`, only that many of each kind, which the indexes give at once.
+    """
+    tables, conditions, values = _conditions(library, wanted)
+    query = (
+        f"{tables} SELECT a, b, {_KIND}, distance, dhash_distance, {_GAIN if gains else 0} FROM pairs"
+        f" WHERE {' AND '.join(conditions)}"
+    )
+    queries = [query]
+    if closest:
+        queries = [f"{query} AND kind = '{kind}' ORDER BY distance LIMIT {closest}" for kind in Kind]
+    for each in queries:
+        cursor = library.sql.execute(each, values)
+        while block := cursor.fetchmany(_CHUNK):
+            yield np.array(block, np.float64)
+
+
+def distances(library: Library, keys: Iterable[PairKey]) -> dict[PairKey, tuple[float, int | None, int]]:
+    """Both distances and the matcher's version, for those that are candidates."""
+    query = f"SELECT a, b, distance, dhash_distance, matcher_version FROM pairs WHERE {_KEYS}"
+    found = library.sql.execute(query, {"keys": json.dumps(list(keys))})
+    return {PairKey(*row[:2]): row[2:] for row in found}
+
+
+def labelled(library: Library) -> Iterator[tuple[int, int, str]]:
+    return library.sql.execute("SELECT a, b, verdict FROM labels")
+
+
+def unlabelled_identical(library: Library) -> list[PairKey]:
+    query = f"SELECT a, b FROM pairs WHERE a = b AND NOT EXISTS ({_LABEL})"
+    return list(map(PairKey._make, library.sql.execute(query)))
+
+
+def has_pairs(library: Library) -> bool:
+    return library.sql.execute("SELECT 1 FROM pairs LIMIT 1").fetchone() is not None
+
+
+def has_folders(library: Library) -> bool:
+    query = "SELECT 1 FROM folders UNION ALL SELECT 1 FROM files LIMIT 1"
+    return library.sql.execute(query).fetchone() is not None
+
+
+def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[str, Any]]:
+    conditions = [_BY_VERDICT[wanted.show]]
+    values: dict[str, Any] = {"kind": wanted.kind, "low": wanted.low, "high": wanted.high}
+    if wanted.kind:
+        conditions.append("kind = :kind")
+    if wanted.low is not None:
+        conditions.append(f"{wanted.measure} >= :low")
+    if wanted.high is not None:
+        conditions.append(f"{wanted.measure} <= :high")
+    if wanted.whole is not None:
+        conditions.append(f"extent {'=' if wanted.whole else '!='} 'whole'")
+    if wanted.keys is not None:
+        conditions.append(_KEYS)
+        values["keys"] = json.dumps(wanted.keys)
+
+    on_paths = {}
+    if wanted.folder:
+        on_paths["in_folder"] = "substr(path, 1, length(:folder)) = :folder"
+        values["folder"] = os.fsencode(os.path.join(wanted.folder, ""))
+    if words := _folded(wanted.text).split():
+        library.sql.create_function(
+            "has_text", 1, lambda path: all(map(_folded(os.fsdecode(path)).__contains__, words))
+        )
+        on_paths["with_text"] = "has_text(path)"
+    # A labelled pair outlives its files, and is then found by where they were last seen.
+    tables = [
+        f"{name} AS MATERIALIZED (SELECT id FROM (SELECT content_id AS id, path FROM files UNION ALL"
+        " SELECT id, last_path FROM contents WHERE id IN (SELECT a FROM labels UNION SELECT b FROM labels)"
+        f" AND id NOT IN (SELECT content_id FROM files)) WHERE {test})"
+        for name, test in on_paths.items()
+    ]
+    conditions += [f"(a IN {name} OR b IN {name})" for name in on_paths]
+    return f"WITH {', '.join(tables)}" if tables else "", conditions, values
+
+
+def _folded(text: str) -> str:
+    """macOS stores an accent apart from its letter, and keyboards type them as one."""
+    return unicodedata.normalize("NFC", text).casefold()

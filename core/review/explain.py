@@ -1,0 +1,115 @@
+"""How two files line up, in a sentence."""
+
+import math
+
+from twinsight.core.model.alignment import Alignment, Extent, Side, Sound
+from twinsight.core.model.files import Facts, Kind
+from twinsight.core.model.pairs import Pair
+from twinsight.core.review.quality import Merit, speed
+from twinsight.core.review.timing import clock
+
+# Anything smaller than these is put down to measuring, and goes unsaid. Lower values would mention
+# edits that nobody made.
+TILT_DEGREES = 0.7
+STRETCH = 0.05
+SPEED = 0.03
+OFFSET_SECONDS = 0.5
+
+_TURNS = {1: "turned 90° clockwise", 2: "turned upside down", 3: "turned 90° anticlockwise"}
+_SOUNDS = {
+    Sound.SAME: "The sound is the same.",
+    Sound.DIFFERENT: "The sound differs.",
+    Sound.ONLY_A: "Only A has sound.",
+    Sound.ONLY_B: "Only B has sound.",
+}
+
+
+def explain(pair: Pair, within: bool = True) -> str:
+    """Beyond the threshold, one file is only said to resemble the other."""
+    if pair.identical:
+        copies = len(pair.a.paths)
+        return f"{f'All {copies}' if copies > 2 else 'The two'} files are byte for byte the same."
+    if not pair.alignment:
+        return (
+            "The two could not be lined up."
+            if pair.matcher_version
+            else "The two have not been compared yet."
+        )
+
+    # The sentence is about the part, or else the more edited file. From here on that one is `b`.
+    alignment, a, b, first, second = pair.alignment, pair.a.facts, pair.b.facts, "A", "B"
+    a_is_more_edited = len(_own_edits(alignment.a, alignment.b)) > len(_own_edits(alignment.b, alignment.a))
+    if alignment.extent is Extent.A_IN_B or (alignment.extent is Extent.WHOLE and a_is_more_edited):
+        alignment, a, b, first, second = alignment.swapped(), b, a, second, first
+
+    edits = [*_geometry(alignment, a, b), *_own_edits(alignment.b, alignment.a), *_timing(alignment)]
+    sentence = f"{second} {_relation(alignment, a, b, first, within)}"
+    sentences = [f"{sentence}: {_listed(edits)}." if edits else f"{sentence}."]
+    if others := _own_edits(alignment.a, alignment.b):
+        sentences.append(f"{first} is {_listed(others)}.")
+    if sound := _SOUNDS.get(pair.alignment.sound):
+        sentences.append(sound)
+    return " ".join(sentences)
+
+
+def _relation(alignment: Alignment, a: Facts, b: Facts, other: str, within: bool) -> str:
+    verb, segments = "is" if within else "resembles", alignment.segments
+    if alignment.extent is Extent.WHOLE:
+        return f"is a copy of {other}" if within else f"resembles {other}"
+    if not segments:
+        return f"{verb} a part of {other}"
+    start, end = min(each.a_start for each in segments), max(each.a_end for each in segments)
+    if a.kind is Kind.VIDEO and b.kind is Kind.PHOTO:
+        return f"{verb} the frame of {other} at {clock(start)}"
+    pieces = f" in {len(segments)} pieces" if len(segments) > 1 else ""
+    if alignment.extent is Extent.B_IN_A:
+        return f"{verb} a clip of {other}{pieces}, from {clock(start)} to {clock(end)}"
+    length = clock(sum(each.a_end - each.a_start for each in segments))
+    shares = f"shares {length} with {other}" if within else f"resembles {other} for {length}"
+    return f"{shares}{pieces}, from {clock(start)} in {other}"
+
+
+def _geometry(alignment: Alignment, a: Facts, b: Facts) -> list[str]:
+    geometry = alignment.geometry
+    # Where one pixel's step to the right, and one down, lead in B.
+    right = geometry.xx * b.width / a.width, geometry.yx * b.height / a.width
+    down = geometry.xy * b.width / a.height, geometry.yy * b.height / a.height
+    tilt = abs((math.degrees(math.atan2(-down[0], down[1])) + 45) % 90 - 45)
+    edits = ["mirrored"] if geometry.mirrored else []
+    if geometry.quarter_turns:
+        edits.append(_TURNS[geometry.quarter_turns])
+    if tilt >= TILT_DEGREES:
+        edits.append(f"tilted {tilt:.0f}°")
+    if not math.isclose(math.hypot(*right), math.hypot(*down), rel_tol=STRETCH):
+        edits.append("stretched")
+    return edits
+
+
+def _own_edits(side: Side, other: Side) -> list[str]:
+    """What one side has lost or gained, by the same margins that decide which copy is better."""
+    edits = []
+    kept = other.shared.area / other.picture.area if other.picture.area else 1.0
+    if 1 - kept > Merit.UNCROPPED.noise:
+        edits.append(f"cropped to {kept:.0%} of the picture")
+    if side.picture.area < other.picture.area * (1 - Merit.BORDERLESS.noise):
+        edits.append("set in a border or backdrop")
+    if side.marked > Merit.UNMARKED.noise:
+        edits.append("overlaid with a logo or caption")
+    return edits
+
+
+def _timing(alignment: Alignment) -> list[str]:
+    edits = []
+    if abs(speed(alignment) - 1) > SPEED:
+        edits.append(f"played at {speed(alignment):.3g}× speed")
+    if alignment.extent is Extent.WHOLE and alignment.segments:
+        offset = alignment.segments[0].b_time(0.0)
+        if abs(offset) >= OFFSET_SECONDS:
+            edits.append(f"starting {abs(offset):.1f} s {'later' if offset > 0 else 'further in'}")
+        if len(alignment.segments) > 1:
+            edits.append(f"cut into {len(alignment.segments)} pieces")
+    return edits
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
