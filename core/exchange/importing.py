@@ -1,12 +1,15 @@
 """Importing labels from our own export, or from a table that a person made."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
+
+import dateutil.parser
 
 from twinsight.core.exchange import content_ids, tables
 from twinsight.core.exchange.cells import unescape_path
@@ -80,7 +83,7 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
                 raise ValueError("it names the same file twice.")
         except LookupError as error:
             planned.missing.append(TableError(table, str(error), row.line))
-        except ValueError as error:
+        except (ValueError, OverflowError) as error:
             raise TableError(table, str(error), row.line) from error
         else:
             rows[key].append((row, Label(key, verdict, row["reviewer"] or who, time, row["note"])))
@@ -118,18 +121,28 @@ def apply(library: Library, planned: Plan, replace_labels: bool = False) -> int:
 
 
 def _verdict(text: str) -> Verdict:
-    if verdict := _VERDICTS.get(text.casefold()):
+    if verdict := _VERDICTS.get(unicodedata.normalize("NFKC", text).casefold().rstrip(".")):
         return verdict
     raise ValueError(f"“{text}” is not a verdict. Use duplicate, distinct or unsure; or yes and no.")
 
 
 def _time(text: str) -> datetime | None:
+    """A time is clear when it reads the same day first and month first, and leaves no part of its date out."""
+    if not text:
+        return None
     try:
-        return datetime.fromisoformat(text).astimezone(UTC) if text else None
-    except (ValueError, OverflowError, OSError):
-        raise ValueError(
-            f"the time “{text}” is unclear. Write it as 2025-12-31 14:30, or not at all."
-        ) from None
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        day_first = not re.match(r"\d{4}", text)
+        dotted = bool(re.match(r"\d\d?\.", text))
+        try:
+            (time,) = {
+                dateutil.parser.parse(text, dayfirst=day_first, default=datetime(2000, 1, 1)),
+                dateutil.parser.parse(text, dayfirst=dotted, default=datetime(2004, 3, 3)),
+            }
+        except (ValueError, OverflowError):
+            raise ValueError(f"the time “{text}” is unclear. Write it as 2025-12-31 14:30.") from None
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
 
 
 def _find(library: Library, folder: Path, content_id: str, path: str) -> int:

@@ -6,8 +6,10 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice, zip_longest
 from pathlib import Path
+from unicodedata import normalize
 
 import webencodings
 from python_calamine import CalamineError, CalamineWorkbook
@@ -23,6 +25,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", *SPREADSHEETS, *JSON_LINES, ".parquet")
 HEADER_SEARCH_ROWS = 50
 # A table is read into memory whole. This is above a million rows of our own export.
 MAX_BYTES = 2 * 1024**3
+_CODE_FENCE = re.compile(r"\A```\w*|(?<=\n)```\s*\Z")
 _END = "\x1aend of table"
 
 Line = tuple[int, Sequence[object]]
@@ -51,11 +54,14 @@ class Columns:
     required: Sequence[Sequence[str]]
     aliases: Mapping[str, str]
 
-    def name(self, heading: object) -> str:
-        """`Fuel type`, `fuelType` and `FUEL-TYPE` are all `fuel_type`."""
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", _text(heading))
-        plain = re.sub(r"[\W_]+", "_", spaced.casefold()).strip("_")
-        return self.aliases.get(plain, plain)
+    def names(self, headings: Iterable[object]) -> list[str]:
+        """`Fuel type`, `fuelType` and `FUEL-TYPE` are all `fuel_type`. An alias yields to the name itself."""
+        spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", "_", normalize("NFKC", _text(text))) for text in headings)
+        names = [re.sub(r"[\W_]+", "_", text.casefold()).strip("_") for text in spaced]
+        for place, name in enumerate(names):
+            if self.aliases.get(name, name) not in names:
+                names[place] = self.aliases[name]
+        return names
 
     def found_in(self, names: Iterable[str]) -> bool:
         return any(map(set(names).issuperset, self.required))
@@ -75,9 +81,9 @@ def read(path: Path, columns: Columns, encoding: str = "utf-8") -> list[Row]:
             return _under_header(path, columns, _sheets(path))
         if suffix == ".parquet":
             return _from_records(path, columns, enumerate(parquet.read(path), 1))
-        text = _decode(path, encoding)
+        text = _CODE_FENCE.sub("", _decode(path, encoding))
         if suffix in JSON_LINES:
-            return _from_records(path, columns, _json_lines(path, text))
+            return _from_records(path, columns, _json_records(path, text))
         return _under_header(path, columns, [_delimited(path, text, delimiter) for delimiter in ",;\t|"])
     except OSError as error:
         raise TableError(path, f"{error.strerror or error}.") from error
@@ -133,10 +139,12 @@ def _under_header(
     for reading in readings:
         lines = reading()
         for line, cells in islice(lines, HEADER_SEARCH_ROWS):
-            names = [columns.name(cell) for cell in cells]
-            if columns.found_in(names):
-                if twice := next((name for name in names if name and names.count(name) > 1), None):
-                    raise TableError(path, f"two columns are named {twice}.", line)
+            if columns.found_in(names := columns.names(cells)):
+                for place, name in reversed(list(enumerate(names))):
+                    if name and (earlier := names[:place].count(name)):
+                        if any(name in required for required in columns.required):
+                            raise TableError(path, f"two columns are named {name}.", line)
+                        names[place] = f"{name}_{earlier + 1}"
                 return list(_rows(path, names, cells, lines))
     raise TableError(path, f"no row names the columns {columns.wanted}.")
 
@@ -152,26 +160,30 @@ def _rows(path: Path, names: list[str], header: Sequence[object], lines: Iterato
             yield Row(line, filled)
 
 
-def _json_lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
-    for line, source in enumerate(io.StringIO(text, newline=None), 1):
-        if source.strip():
-            try:
-                record = json.loads(source)
-            except json.JSONDecodeError as error:
-                raise TableError(path, f"each line must be one JSON object ({error.msg}).", line) from error
+def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """One object a line, or else one array of objects, which are then numbered in place of lines."""
+    is_array = text.lstrip().startswith("[")
+    for line, source in enumerate([text] if is_array else io.StringIO(text, newline=None), 1):
+        try:
+            records = json.loads(source) if is_array else [json.loads(source)] if source.strip() else []
+        except json.JSONDecodeError as error:
+            reason = f"this is not a JSON object on one line ({error.msg})."
+            raise TableError(path, reason, error.lineno if is_array else line) from error
+        for number, record in enumerate(records, line):
             if not isinstance(record, dict):
-                raise TableError(path, "each line must be one JSON object.", line)
-            yield line, record
+                raise TableError(path, "each record must be a JSON object.", number)
+            yield number, record
 
 
 def _from_records(
     path: Path, columns: Columns, records: Iterable[tuple[int, dict[str, object]]]
 ) -> list[Row]:
-    rows, names = [], dict[str, str]()
+    rows, seen, names_of = [], set(), cache(columns.names)
     for line, record in records:
-        names.update((key, columns.name(key)) for key in record.keys() - names.keys())
-        rows.append(Row(line, {names[key]: text for key, value in record.items() if (text := _text(value))}))
-    if rows and not columns.found_in(names.values()):
+        seen.update(names := names_of(tuple(record)))
+        texts = zip(names, map(_text, record.values()), strict=True)
+        rows.append(Row(line, {name: text for name, text in texts if name and text}))
+    if rows and not columns.found_in(seen):
         raise TableError(path, f"no line has the fields {columns.wanted}.")
     return rows
 

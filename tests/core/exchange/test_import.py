@@ -46,6 +46,8 @@ SAVED = {
     "yes and no": CLEAN.replace("duplicate", "Yes").replace("distinct", "no"),
     "one and zero": CLEAN.replace("duplicate", "1").replace("distinct", "0"),
     "backslashes and a loose accent": CLEAN.replace("/", "\\").replace("é", "e\u0301"),
+    "a code fence": f"```csv\n{CLEAN}```\n",
+    "wide letters and a full stop": CLEAN.replace("duplicate", "ｙｅｓ."),
     "two tables joined": CLEAN + CLEAN,
     "a row not judged yet": CLEAN + "media/b.jpg,media/é.jpg,\n",
 }
@@ -55,6 +57,24 @@ SAVED = {
 def test_a_table_as_people_save_it_reads_as_the_clean_one(bring, library, form):
     bring(SAVED[form])
     assert verdicts(library) == LABELS
+
+
+@pytest.mark.parametrize(
+    "time", ["2025-03-04T11:00+01:00", "04.03.2025 10:00", "2025/03/04 10:00", "4 Mar 2025 10:00"]
+)
+def test_a_time_is_read_in_any_clear_spelling(bring, library, time):
+    bring(
+        f'[{{"Path A": "media/a.jpg", "pathB": "media/b.jpg", "verdict": true, "time": "{time}"}}]',
+        name="t.json",
+    )
+    assert labels.every(library)[0].time.isoformat() == "2025-03-04T10:00:00+00:00"
+
+
+@pytest.mark.parametrize("time", ["03/04/2025", "12", "45720.4"])
+def test_an_unclear_time_is_not_guessed(bring, time):
+    assert (
+        "is unclear" in bring(f"path_a,path_b,verdict,time\nmedia/a.jpg,media/b.jpg,1,{time}", status=1).err
+    )
 
 
 def test_a_windows_code_page_is_refused_until_it_is_named(bring, library):
