@@ -11,11 +11,12 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from twinsight.core.library.database import default_path
-from twinsight.core.model.errors import LibraryError
+from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Threshold
 from twinsight.gui import theme, wording
 from twinsight.gui.commands import Command, Menu
+from twinsight.gui.library.recovery import RestoreOffer
 from twinsight.gui.open_library import OpenLibrary, read_thresholds
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import Look
@@ -45,7 +46,13 @@ class Desktop(QObject):
     def start(self, path: Path | None, folders: Sequence[Path] = ()) -> None:
         """Show the first window. A library that cannot be opened raises its error."""
         path = path or default_path()
-        self._show(path, read_thresholds(path))
+        try:
+            self._show(path, read_thresholds(path))
+        except DamagedLibraryError:
+            offer = RestoreOffer(path)
+            if not offer.exec():
+                raise
+            self._show(path, read_thresholds(path))
         if folders:
             self.window.context.folders_added.emit(list(folders))
 
@@ -88,7 +95,20 @@ class Desktop(QObject):
             if folders:
                 self.window.context.folders_added.emit(folders)
 
-        self.window.context.library.read(prepare, replace_window, slot=Desktop)
+        def prepare_or_damage(library: object) -> Callable[[], None]:
+            try:
+                return partial(replace_window, prepare(library))
+            except DamagedLibraryError as error:
+                if error.path == self.window.context.library.path:
+                    raise
+                return partial(self._offer_restore, error.path, find)
+
+        self.window.context.library.read(prepare_or_damage, lambda go_on: go_on(), slot=Desktop)
+
+    def _offer_restore(self, path: Path, find: Callable[[], tuple[Path, list[Path]]]) -> None:
+        offer = RestoreOffer(path, self.window)
+        offer.accepted.connect(partial(self._move, find))
+        offer.open()
 
     def warn(self, text: str) -> None:
         """Safe to call from any thread."""

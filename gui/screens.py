@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QWidget
 from twinsight.gui.commands import Tab
 from twinsight.gui.context import Context
 from twinsight.gui.exchange import menu
+from twinsight.gui.library.screen import LibraryScreen
 from twinsight.gui.review.screen import ReviewScreen
 from twinsight.gui.threshold.reach import Reach
 from twinsight.gui.threshold.screen import ThresholdScreen
 
 # Built with the window, so a screen asks for its data when it is first shown, not when it is made.
 SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
+    Tab.LIBRARY: LibraryScreen,
     Tab.REVIEW: ReviewScreen,
     Tab.THRESHOLD: ThresholdScreen,
 }

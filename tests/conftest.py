@@ -23,3 +23,10 @@ def home(tmp_path_factory, monkeypatch):
 def library(tmp_path):
     with Library(tmp_path / "library.sqlite") as opened:
         yield opened
+
+
+@pytest.fixture
+def shelf(library, tmp_path):
+    from tests.shelf import Shelf
+
+    return Shelf(library, tmp_path / "media")

@@ -118,7 +118,9 @@ class Checker:
             if match.content.paths and _accepted(label.verdict if label else None, within):
                 copies.append(_Copy(match.content, match.distance, match.alignment))
         best = originals.best_placed(library, (copy.content.id for copy in copies if copy.holds(facts)))
-        return _answer(asked, facts, best, copies)
+        return _answer(
+            asked, Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ()), best, copies
+        )
 
     def _same_bytes(self, path: Path) -> int | None:
         twins = contents.digests_by_fingerprint(self._library, identity.fingerprint(path))
@@ -146,7 +148,7 @@ class Checker:
             copies = [copy for copy in copies if copy.content.id != content_id]
         is_copy = further_copy or original.id != file_id
         return _answer(
-            asked, own.facts, original if is_copy else None, [copy for copy in copies if copy.content.paths]
+            asked, own, original if is_copy else None, [copy for copy in copies if copy.content.paths]
         )
 
 
@@ -154,14 +156,16 @@ def _accepted(verdict: Verdict | None, within: bool) -> bool:
     return verdict is Verdict.DUPLICATE or (within and verdict is not Verdict.DISTINCT)
 
 
-def _answer(asked: Path, facts: Facts, original: stored.Original | None, copies: list[_Copy]) -> Answer:
+def _answer(asked: Path, own: Content, original: stored.Original | None, copies: list[_Copy]) -> Answer:
+    facts = own.facts
     copies = sorted(copies, key=lambda copy: (copy.distance, copy.content.id))
     overlaps = tuple(copy.as_overlap() for copy in copies if not copy.holds(facts))
     if original is None:
-        return Answer(asked, None, None, overlaps)
+        return Answer(asked, own, None, None, overlaps)
     distances = {copy.content.id: round(copy.distance, 2) for copy in copies if copy.holds(facts)}
     return Answer(
         asked,
+        own,
         original.path,
         distances.get(original.content_id, min(distances.values(), default=None)),
         overlaps,

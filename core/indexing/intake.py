@@ -27,10 +27,13 @@ _CHANGED = "It changed while it was being read. The next scan tries again."
 
 
 class Intake:
-    """`links` counts the paths that were only another name for a known file."""
+    """`links` counts the paths that were only another name for a known file. `renamed` is set
+    once a file has been found to be the very one from a folder that is no longer there.
+    """
 
     def __init__(self, library: Library, pairing: Pairing, decoder: Decoder) -> None:
         self.links = 0
+        self.renamed = False
         self._library = library
         self._pairing = pairing
         self._decoder = decoder
@@ -71,6 +74,7 @@ class Intake:
             reading = yield from self._read_ahead(arrival, claims)
         yield MY_TURN
         if known := recognition.same_file(self._library, arrival):
+            self.renamed |= not recognition.is_link(arrival, known)
             self._place(arrival, known.content_id, known)
             return
         reading = reading or Reading((yield Task(partial(identity.fingerprint, arrival.path))))

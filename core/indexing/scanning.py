@@ -85,9 +85,7 @@ class Scanner:
         try:
             with locks.held(library, "scan", self._wait), library.unsynced():
                 job.begin(Stage.LISTING)
-                if paths is None:
-                    roots = folders.paths(library)
-                    paths = roots + files.outside(library, roots)
+                paths = folders.everything(library) if paths is None else paths
                 before = library.changes
                 found = survey(library, paths, job, unsettled)
                 if library.changes != before:
@@ -138,6 +136,8 @@ class Scanner:
         line = Line(tasks, chain(map(intake.sign_again, outdated), map(intake.take, map(Path, changed))))
         _Run(self._library, self._job, tasks, pairing).through(line, len(outdated) + len(changed))
         self._newest = contents.newest(self._library)
+        if intake.renamed:
+            folders.forget_vacated(self._library)
         return intake.links
 
 

@@ -117,10 +117,7 @@ class Library:
         # Damage may lie where opening does not look, so the next opening is told to check everything.
         with suppress(OSError):
             self.beside("suspect").touch()
-        return DamagedLibraryError(
-            f"{self.path} is damaged. To restore it from its latest backup, keeping the damaged file,"
-            " open it in the window again or run `twinsight recover` on it."
-        )
+        return DamagedLibraryError(self.path)
 
     def back_up(self, rest_seconds: float = 0) -> None:
         """Add a copy to the rotation, if people's work has changed and the last copy is old enough."""

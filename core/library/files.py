@@ -66,6 +66,15 @@ def move(library: Library, file: File, path: Path, stamp: Stamp, inode: int) -> 
         )
 
 
+def move_tree(library: Library, root: Path, place: Path) -> None:
+    """Give the files under one root the same names under another, except where one is known already."""
+    library.sql.execute(
+        "UPDATE OR IGNORE files SET path = CAST(:place || substr(path, length(:first) + 1) AS BLOB)"
+        f" WHERE {IN_TREE}",
+        {**tree(root), "place": tree(place)["first"]},
+    )
+
+
 def stamps(library: Library, root: Path) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Each file under a root with its stamp, as plain values, since there may be millions."""
     rows = library.sql.execute(

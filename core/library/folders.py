@@ -23,6 +23,12 @@ def paths(library: Library) -> list[Path]:
     return [to_path(path) for (path,) in library.sql.execute("SELECT path FROM folders ORDER BY path")]
 
 
+def everything(library: Library) -> list[Path]:
+    """The folders, and the files that were added one by one."""
+    known = paths(library)
+    return known + files.outside(library, known)
+
+
 def real_path(path: Path) -> Path:
     """The name under which a path is kept. A link to a file keeps its own name, as in a walk."""
     path = path.expanduser()
@@ -68,6 +74,23 @@ def _remove(library: Library, folder: Path) -> None:
         )
     with library.transaction():
         library.sql.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
+
+
+def relocate(library: Library, folder: Path, place: Path) -> None:
+    """Say where a folder is now. The next scan finds its files there, and reads only those that differ."""
+    place = real_path(place)
+    with locks.held(library, "scan", lambda: None), library.transaction():
+        add(library, place)
+        if place != folder:
+            files.move_tree(library, folder, place)
+            _remove(library, folder)
+
+
+def forget_vacated(library: Library) -> None:
+    """Drop the folders that no longer exist, and whose files have all been found elsewhere."""
+    for folder in paths(library):
+        if not os.path.exists(folder) and not count(library, folder).files:
+            _remove(library, folder)
 
 
 def count(library: Library, folder: Path) -> Folder:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from twinsight.core.model.files import Content
+
 
 class Overlap(NamedTuple):
     """A library file that shares only a part. It is `contained` if all of it is in the checked file."""
@@ -16,10 +18,12 @@ class Overlap(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Answer:
     """`duplicate_of` is the original, or None for something new. `distance` is to that, or to the
-    copy of it through which the file matched.
+    copy of it through which the file matched. `content` is the file's own: its `paths` are where the
+    library has the same bytes.
     """
 
     path: Path
+    content: Content
     duplicate_of: Path | None
     distance: float | None
     overlaps: tuple[Overlap, ...] = ()

@@ -1,5 +1,7 @@
 """Errors of the input or the environment, as opposed to bugs. Their text is shown to people as it is."""
 
+from pathlib import Path
+
 
 class TwinsightError(Exception):
     """Something that a person can mend, with a message that names the cause."""
@@ -15,3 +17,10 @@ class LibraryError(TwinsightError):
 
 class DamagedLibraryError(LibraryError):
     """The library file is damaged. `recovery.recover` mends that."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is damaged. To restore it from its latest backup, keeping the damaged file,"
+            " start Twinsight on it again or run `twinsight recover`."
+        )
+        self.path = path

@@ -1,0 +1,1 @@
+"""The Library screen, and the indexing that goes on behind every screen."""
