@@ -1,4 +1,4 @@
-"""The copies that a curator chose to keep."""
+"""What a curator chose to keep: one copy of a group, or everything in a folder."""
 
 import json
 import os
@@ -25,3 +25,25 @@ def chosen(library: Library, ids: Iterable[int]) -> dict[int, Path]:
         (json.dumps(list(ids)),),
     )
     return {content_id: to_path(path) for content_id, path in rows}
+
+
+def protected(library: Library) -> list[Path]:
+    return [to_path(path) for (path,) in library.sql.execute("SELECT path FROM protected_folders")]
+
+
+def protect(library: Library, folder: Path) -> None:
+    with library.transaction():
+        library.sql.execute(
+            "INSERT OR IGNORE INTO protected_folders VALUES (?)", (os.fsencode(folder.absolute()),)
+        )
+
+
+def unprotect(library: Library, folder: Path) -> None:
+    with library.transaction():
+        library.sql.execute("DELETE FROM protected_folders WHERE path = ?", (os.fsencode(folder),))
+
+
+def revision(library: Library) -> object:
+    """A value that changes with every verdict, choice of keeper and protected folder."""
+    latest = "SELECT (SELECT max(id) FROM label_history), (SELECT max(id) FROM keepers)"
+    return library.sql.execute(latest).fetchone(), protected(library)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from twinsight.core.library.database import Library
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import PairKey, Threshold
 
 _WANTED = "(SELECT value FROM json_each(?1))"
 _LINKS = (
@@ -41,3 +42,30 @@ def candidates(library: Library, ids: Iterable[int]) -> list[PairKey]:
     """The candidate pairs with one of these contents on either side."""
     query = f"SELECT a, b FROM pairs WHERE a IN {_WANTED} UNION SELECT a, b FROM pairs WHERE b IN {_WANTED}"
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
+
+
+def within(library: Library, ids: Iterable[int]) -> list[PairKey]:
+    """The candidate pairs with these contents on both sides."""
+    query = f"SELECT a, b FROM pairs WHERE a IN {_WANTED} AND +b IN {_WANTED}"
+    return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
+
+
+def unlabelled(library: Library, kind: Kind, threshold: Threshold, limit: int) -> list[PairKey]:
+    """Whole copies within the threshold that nobody has labelled, the closest first."""
+    rows = library.sql.execute(
+        f"SELECT a, b FROM pairs p WHERE kind = ? AND {threshold.measure} <= ? AND extent = 'whole'"
+        " AND a != b AND NOT EXISTS (SELECT 1 FROM labels l WHERE l.a = p.a AND l.b = p.b)"
+        f" ORDER BY {threshold.measure} LIMIT ?",
+        (kind.value, threshold.value, limit),
+    )
+    return list(map(PairKey._make, rows))
+
+
+def holdings(library: Library) -> dict[int, tuple[int, int]]:
+    """The number of files and the size of each content that has several files, or a file and a label."""
+    rows = library.sql.execute(
+        "SELECT content_id, n, size FROM (SELECT content_id, count(*) n FROM files GROUP BY content_id"
+        " HAVING n > 1 OR content_id IN (SELECT a FROM labels UNION SELECT b FROM labels))"
+        " JOIN contents ON id = content_id"
+    )
+    return {content_id: (files, size) for content_id, files, size in rows}

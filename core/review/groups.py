@@ -117,6 +117,9 @@ class Groups:
         """The groups that have a contradiction."""
         return set(self._disputes)
 
+    def is_disputed(self, content_id: int) -> bool:
+        return self.group_of(content_id) in self._disputes
+
     def contradictions(self, content_id: int) -> list[Contradiction]:
         """Those of this content's group."""
         keys = sorted(self._disputes.get(self.group_of(content_id), ()))

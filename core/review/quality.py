@@ -20,23 +20,24 @@ TIE = 0.05
 class Merit(Enum):
     """A way in which one copy can beat another, in the order that people care.
 
-    A shortfall is a share from 0 to 1. Under `noise` it is put down to measuring; above, it costs
-    `weight`, and up to twice that as it grows.
+    `words` name it and `lack` its absence. A shortfall is a share from 0 to 1. Under `noise` it is
+    put down to measuring; above, it costs `weight`, and up to twice that as it grows.
     """
 
-    INTACT = "undamaged", 0.0, 100.0
-    COMPLETE = "more complete", 0.03, 3.0
-    UNCROPPED = "uncropped", 0.04, 2.0
-    UNMARKED = "no logo or caption", 0.005, 2.0
-    SOUND = "has its sound", 0.0, 2.0
-    SHARPER = "sharper", 0.15, 1.0
-    RESOLUTION = "higher resolution", 0.05, 1.0
-    BORDERLESS = "no added border", 0.06, 1.0
-    SMOOTHER = "higher frame rate", 0.18, 0.5
-    CAMERA = "has camera data", 0.0, 1.0
+    INTACT = "undamaged", "damaged", 0.0, 100.0
+    RAW = "camera RAW", "not RAW", 0.0, 4.0
+    COMPLETE = "more complete", "shorter", 0.03, 3.0
+    UNCROPPED = "uncropped", "cropped", 0.04, 2.0
+    UNMARKED = "no logo or caption", "marked with a logo or caption", 0.005, 2.0
+    SOUND = "has its sound", "silent", 0.0, 2.0
+    SHARPER = "sharper", "softer", 0.15, 1.0
+    RESOLUTION = "higher resolution", "lower in resolution", 0.05, 1.0
+    BORDERLESS = "no added border", "bordered", 0.06, 1.0
+    SMOOTHER = "higher frame rate", "lower in frame rate", 0.18, 0.5
+    CAMERA = "has camera data", "without camera data", 0.0, 1.0
 
-    def __init__(self, words: str, noise: float, weight: float) -> None:
-        self.words, self.noise, self.weight = words, noise, weight
+    def __init__(self, words: str, lack: str, noise: float, weight: float) -> None:
+        self.words, self.lack, self.noise, self.weight = words, lack, noise, weight
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,7 @@ def shortfalls(own: Facts, rival: Facts, alignment: Alignment | None) -> dict[Me
     """What a copy lacks beside a rival. In the alignment, the copy is A."""
     found = {
         Merit.INTACT: float(own.damaged and not rival.damaged),
+        Merit.RAW: float(rival.format == "RAW" != own.format),
         Merit.SOUND: float(rival.has_sound and not own.has_sound),
         Merit.CAMERA: float(bool(rival.camera) and not own.camera),
         Merit.SMOOTHER: _short(own.frame_rate, rival.frame_rate),

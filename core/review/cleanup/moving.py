@@ -1,0 +1,155 @@
+"""Moving files so that nothing is overwritten, and a whole copy exists at every moment."""
+
+import errno
+import os
+import shutil
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from twinsight.core.media import identity
+from twinsight.core.model.errors import TwinsightError
+
+
+class Stamp(NamedTuple):
+    """What a rename keeps, and writing to a file or replacing it does not."""
+
+    device: int
+    inode: int
+    size: int
+    modified_ns: int
+
+
+def stamp(path: Path) -> Stamp | None:
+    """None where there is no regular file."""
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    found = Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
+    return found if stat.S_ISREG(status.st_mode) else None
+
+
+def holds(path: Path, size: int, digest: str) -> bool:
+    found = stamp(path)
+    return found is not None and found.size == size and identity.digest(path) == digest
+
+
+def free_name(path: Path, note: str = "") -> Path:
+    """The path itself, or else such as `a (note).jpg`, `a (note 2).jpg`, whichever is not taken."""
+    notes = chain([note] if note else [], (f"{note} {n}".strip() for n in count(2)))
+    # Cut so that a name which was already near the file system's limit still fits.
+    stem = path.stem[:50] if len(os.fsencode(path.stem)) > 200 else path.stem
+    free = path
+    while os.path.lexists(free):
+        free = path.with_name(f"{stem} ({next(notes)}){path.suffix}")
+    return free
+
+
+def rename(source: Path, target: Path) -> None:
+    """Rename within one drive, or raise FileExistsError."""
+    try:
+        os.link(source, target)  # Unlike a rename, it refuses a name that is taken.
+    except OSError as error:
+        if error.errno in (errno.EEXIST, errno.EXDEV, errno.ENOENT):
+            raise
+        _rename_if_free(source, target)  # This drive has no hard links.
+    else:
+        _sync(target.parent)
+        source.unlink()
+
+
+def _rename_if_free(source: Path, target: Path) -> None:
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+    source.rename(target)
+
+
+class Mover:
+    """Moves one file. Its `tag` names what lies about meanwhile, so that it is found again after a kill."""
+
+    def __init__(self, tag: str) -> None:
+        self._tag = tag
+
+    def away(self, source: Path, target: Path, digest: str) -> None:
+        """From among the user's files to a folder of ours.
+
+        A true rename, since linking and unlinking could unlink a file that was saved in between.
+        """
+        self._move(source, target, digest, _rename_if_free)
+
+    def back(self, source: Path, target: Path) -> None:
+        self._move(source, target, None, rename)
+
+    def discard(self, path: Path, is_surplus: Callable[[Path], bool]) -> bool:
+        """Unlink a name whose bytes are safe elsewhere, judging it only once nobody else can replace it."""
+        aside = self._beside(path, "aside")
+        _rename_if_free(path, aside)
+        try:
+            if surplus := is_surplus(aside):
+                aside.unlink()
+            return surplus
+        finally:
+            self._return_aside(path)
+
+    def tidy(self, path: Path) -> None:
+        """Undo what a kill left beside this path."""
+        self._return_aside(path)
+        if os.path.lexists(part := self._beside(path, "copy")):
+            part.unlink()
+
+    def _return_aside(self, path: Path) -> None:
+        if os.path.lexists(aside := self._beside(path, "aside")):
+            rename(aside, free_name(path, "restored"))
+
+    def _beside(self, path: Path, kind: str) -> Path:
+        return path.with_name(f".{self._tag}-{kind}.twinsight-part")
+
+    def _move(
+        self, source: Path, target: Path, digest: str | None, within: Callable[[Path, Path], None]
+    ) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            within(source, target)
+            return
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+        before = identity.Stamp.of(source.stat())
+        self._copy(source, target, digest or identity.digest(source))
+        if not self.discard(source, lambda aside: before.same_date(identity.Stamp.of(aside.stat()))):
+            raise TwinsightError("It changed while it was being moved")
+
+    def _copy(self, source: Path, target: Path, digest: str) -> None:
+        part = self._beside(target, "copy")
+        with source.open("rb") as reading, part.open("xb") as writing:
+            try:
+                shutil.copyfileobj(reading, writing)
+                writing.flush()
+                os.fsync(writing.fileno())
+                writing.close()
+                with suppress(OSError):  # Not every drive keeps times and permissions.
+                    shutil.copystat(source, part)
+                if identity.digest(part) != digest:
+                    raise TwinsightError("Its copy on the other drive does not match it")
+                rename(part, target)
+            except (OSError, TwinsightError):
+                with suppress(OSError):
+                    writing.close()
+                part.unlink(missing_ok=True)
+                raise
+        for folder in target.parents:
+            _sync(folder)
+
+
+def _sync(folder: Path) -> None:
+    """Make a new name survive a power cut, where the system can sync a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,182 @@
+"""Bringing files back: when asked to, and from a clean-up or restore that was killed halfway."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from twinsight.core.library import contents, journal, locks
+from twinsight.core.library.database import Library
+from twinsight.core.library.journal import Entry, State
+from twinsight.core.media import identity
+from twinsight.core.model.errors import LibraryError, TwinsightError
+from twinsight.core.review.cleanup import moving
+from twinsight.core.review.cleanup.moving import Mover
+from twinsight.core.review.cleanup.planning import Report
+from twinsight.core.review.cleanup.trash import Trash
+
+
+class StoppedError(TwinsightError):
+    """The curator stopped a clean-up or restore. What is done stays done."""
+
+
+@dataclass
+class Outcome:
+    """The files that were moved, those that were left and why, and why the work stopped early."""
+
+    done: list[Entry] = field(default_factory=list)
+    left: dict[Path, str] = field(default_factory=dict)
+    stopped: str | None = None
+
+
+def reason(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or str(error)
+
+
+def mover(entry: Entry) -> Mover:
+    return Mover(f"{entry.id}-{entry.digest[-16:]}")
+
+
+def _refuse() -> None:
+    raise TwinsightError("Another window is cleaning up this library. Try again when it has finished.")
+
+
+@contextmanager
+def alone(library: Library, trash: Trash, outcome: Outcome) -> Iterator[None]:
+    """Be the only one to move this library's files, after settling what an earlier kill left open."""
+    with locks.held(library, "cleanup", _refuse):
+        try:
+            _bring_all(library, trash, journal.unfinished(library), Outcome(left=outcome.left))
+            yield
+        except TwinsightError as error:
+            outcome.stopped = str(error)
+
+
+def recover(library: Library, trash: Trash) -> Outcome:
+    """Put back the files of a unit that was being moved when the app was killed."""
+    outcome = Outcome()
+    if journal.unfinished(library):
+        with alone(library, trash, outcome):
+            pass
+    return outcome
+
+
+def restore(
+    library: Library,
+    trash: Trash,
+    cleanup_id: int,
+    units: Collection[int] | None = None,
+    report: Report | None = None,
+) -> Outcome:
+    """Restore a clean-up, or some of its units."""
+    outcome = Outcome()
+    with alone(library, trash, outcome):
+        away = [
+            entry
+            for entry in journal.entries(library, cleanup_id)
+            if entry.state is State.MOVED and (units is None or entry.unit in units)
+        ]
+        _bring_all(library, trash, away, outcome, report)
+    return outcome
+
+
+def _bring_all(
+    library: Library, trash: Trash, entries: list[Entry], outcome: Outcome, report: Report | None = None
+) -> None:
+    for _, unit in groupby(entries, lambda entry: (entry.cleanup_id, entry.unit)):
+        if report:
+            report(len(outcome.done), len(entries))
+        # All of a unit is journalled at once, so that after a kill its companions follow.
+        with library.transaction():
+            begun = [
+                journal.update(library, e, state=State.RESTORING) if e.state is State.MOVED else e
+                for e in unit
+            ]
+        for entry in begun:
+            try:
+                outcome.done.append(bring_back(library, trash, entry))
+            except LibraryError:
+                raise
+            except (TwinsightError, OSError) as error:
+                outcome.left[entry.origin] = reason(error)
+
+
+def bring_back(library: Library, trash: Trash, entry: Entry) -> Entry:
+    """Return a file that is MOVING or RESTORING from wherever it has got to. It is safe to repeat."""
+    for path in filter(None, (entry.origin, entry.place)):
+        mover(entry).tidy(path)
+    if (
+        entry.target
+        and moving.holds(entry.target, entry.size, entry.digest)
+        and not _is_our_link(entry, entry.target)
+    ):
+        return _settle(library, entry, entry.target)
+    stands_in = _is_our_link(entry, entry.origin)
+    if not stands_in and moving.holds(entry.origin, entry.size, entry.digest):
+        return _settle(library, entry, entry.origin)
+    place = _find(library, trash, entry)
+    if not place:
+        if entry.state is State.MOVING and not stands_in and os.path.lexists(entry.origin):
+            return journal.update(library, entry, state=State.CANCELLED)  # It never left.
+        journal.update(library, entry, state=State.MOVED)
+        raise TwinsightError(
+            f"It has left {entry.place}, or was changed there"
+            if entry.place
+            else "It was not found in the trash"
+        )
+    if stands_in:
+        mover(entry).discard(entry.origin, lambda aside: _is_our_link(entry, aside))
+    target = moving.free_name(entry.origin, "restored")
+    with suppress(LibraryError):  # A full disk must not keep a file from going back.
+        entry = journal.update(library, entry, place=place, target=target)
+    try:
+        _check_drive(target.parent)
+        mover(entry).back(place, target)
+    except (OSError, TwinsightError):
+        if entry.state is State.RESTORING and os.path.lexists(place):
+            journal.update(library, entry, state=State.MOVED)  # Else every start would try again.
+        raise
+    trash.forget(place)
+    return _settle(library, entry, target)
+
+
+def _check_drive(folder: Path) -> None:
+    """A deleted folder is made again, but not in an empty mount point, where its drive would hide it."""
+    nearest = next((above for above in (folder, *folder.parents) if above.exists()), None)
+    if nearest != folder and not (nearest and any(nearest.iterdir())):
+        raise TwinsightError(f"{folder} is missing. Connect its drive, or make the folder again")
+
+
+def _is_our_link(entry: Entry, path: Path) -> bool:
+    """Whether this is a second name of the keeper, rather than the only one or the file that it points to."""
+    if not entry.linked or path.is_symlink() or not (path.exists() and entry.keeper.exists()):
+        return False
+    return (
+        path.samefile(entry.keeper) and path.stat().st_nlink > 1 and entry.keeper.resolve() != path.resolve()
+    )
+
+
+def _find(library: Library, trash: Trash, entry: Entry) -> Path | None:
+    if entry.place:
+        # An emptied trash gives the same place to the next file of that name.
+        ours = moving.stamp(entry.place) and entry.state is State.MOVING
+        return entry.place if ours or moving.holds(entry.place, entry.size, entry.digest) else None
+    matching = (
+        place for place in trash.places(entry.origin) if moving.holds(place, entry.size, entry.digest)
+    )
+    return next((place for place in matching if not journal.claims(library, place)), None)
+
+
+def _settle(library: Library, entry: Entry, path: Path) -> Entry:
+    """Note that a file is back. One that never finished leaving is still indexed where it was."""
+    with library.transaction():
+        if entry.state is State.MOVING:
+            return journal.update(library, entry, state=State.CANCELLED, target=path)
+        if entry.content_id is not None:
+            status = path.stat()
+            contents.add_file(
+                library, entry.content_id, path, *identity.Stamp.of(status), identity.inode_of(status)
+            )
+        return journal.update(library, entry, state=State.RESTORED, target=path)

@@ -1,0 +1,117 @@
+"""Carrying out a plan, one unit at a time: check it, journal it, move it, and check again."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import takewhile
+from pathlib import Path
+
+from twinsight.core.library import contents, journal
+from twinsight.core.library.database import Library
+from twinsight.core.library.journal import Entry, State
+from twinsight.core.model.errors import LibraryError, TwinsightError
+from twinsight.core.review.cleanup import moving, restoring
+from twinsight.core.review.cleanup.checking import Checker, Cleared
+from twinsight.core.review.cleanup.planning import Plan, Report, Unit
+from twinsight.core.review.cleanup.restoring import Outcome
+from twinsight.core.review.cleanup.trash import NoTrashError, Trash
+
+
+def run(
+    library: Library, plan: Plan, trash: Trash, folder: Path | None = None, report: Report | None = None
+) -> Outcome:
+    """Move a plan's spares to the trash, or into a new folder inside `folder`.
+
+    `report` is called between units, and stops the clean-up by raising StoppedError.
+    """
+    outcome = Outcome()
+    with restoring.alone(library, trash, outcome):
+        if not plan.units:
+            return outcome
+        shelf = _Shelf(folder, plan) if folder else None
+        cleanup = _Cleanup(library, trash, shelf, journal.begin(library, shelf.folder if shelf else None))
+        checker = Checker(library)
+        for number, unit in enumerate(plan.units):
+            if report:
+                report(number, len(plan.units))
+            try:
+                outcome.done += cleanup.move(number, unit, checker.clear(unit))
+            except (NoTrashError, LibraryError):
+                raise
+            except (TwinsightError, OSError) as error:
+                outcome.left.update({spare.copy.path: restoring.reason(error) for spare in unit.spares})
+    return outcome
+
+
+class _Shelf:
+    """A new folder for one clean-up's spares, in which they keep the folders that they came from."""
+
+    def __init__(self, parent: Path, plan: Plan) -> None:
+        self.folder = moving.free_name(parent.absolute() / f"Twinsight spares {datetime.now():%Y-%m-%d %H%M}")
+        levels = zip(*{spare.copy.path.parent.parts for spare in plan.going}, strict=False)
+        self._depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+        try:
+            self.folder.mkdir()
+        except OSError as error:
+            raise TwinsightError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
+
+    def place(self, origin: Path) -> Path:
+        drive = origin.drive.replace(":", "").strip("\\") if not self._depth else ""
+        return moving.free_name(self.folder.joinpath(drive, *origin.parts[max(self._depth, 1) :]))
+
+
+@dataclass
+class _Cleanup:
+    library: Library
+    trash: Trash
+    shelf: _Shelf | None
+    id: int
+
+    def move(self, number: int, unit: Unit, files: list[Cleared]) -> list[Entry]:
+        """Move all of a unit's files, or put back those that were."""
+        entries = []
+        try:
+            for one in files:
+                entries.append(journal.add(self.library, self._entry(number, unit, one)))
+                if not (one.file.unchanged and one.keeper.unchanged):
+                    raise TwinsightError("It or its keeper changed at the last moment")
+                entries[-1] = self._put_away(entries[-1])
+                if entries[-1].place and not self.shelf:
+                    journal.update(self.library, entries[-1], place=entries[-1].place)
+                self._confirm(one, entries[-1])
+                if unit.linked:
+                    os.link(one.keeper.path.resolve(), one.file.path)
+            with self.library.transaction():
+                for entry in entries:
+                    contents.remove_file(self.library, entry.origin)
+                return [journal.update(self.library, entry, state=State.MOVED) for entry in entries]
+        except Exception:
+            for entry in entries:
+                # What cannot be put back now stays open in the journal, and is tried again later.
+                with suppress(TwinsightError, OSError):
+                    restoring.bring_back(self.library, self.trash, entry)
+            raise
+
+    def _entry(self, number: int, unit: Unit, one: Cleared) -> Entry:
+        file = one.file
+        own, kept = (one.spare.copy.content.id, one.spare.keeper.content.id) if one.spare else (None, None)
+        place = self.shelf.place(file.path) if self.shelf else None
+        about = file.path, file.stamp.size, file.digest
+        return Entry(self.id, number, State.MOVING, *about, own, kept, one.keeper.path, unit.linked, place)
+
+    def _put_away(self, entry: Entry) -> Entry:
+        if entry.place:
+            restoring.mover(entry).away(entry.origin, entry.place, entry.digest)
+            return entry
+        return replace(entry, place=self.trash.put(entry.origin))
+
+    def _confirm(self, one: Cleared, entry: Entry) -> None:
+        """The keeper can vanish with the spare: two mounts of one share look like two files until then."""
+        if not one.keeper.unchanged:
+            raise TwinsightError("The keeper changed at the last moment")
+        if not entry.place:
+            return
+        renamed = moving.stamp(entry.place) == one.file.stamp
+        if not renamed and not moving.holds(entry.place, entry.size, entry.digest):
+            raise TwinsightError("It changed at the last moment")
