@@ -16,6 +16,7 @@ class Menu(StrEnum):
     FILE = "File"
     EDIT = "Edit"
     PAIR = "Pair"
+    GROUP = "Group"
     VIEW = "View"
     HELP = "Help"
 
@@ -116,6 +117,16 @@ class Command(Enum):
     CALIBRATE_DUPLICATE = Row("Duplicate", None, "Calibrate", ("A",), Tab.THRESHOLD)
     CALIBRATE_DISTINCT = Row("Distinct", None, "Calibrate", ("X",), Tab.THRESHOLD)
     CALIBRATE_UNSURE = Row("Unsure", None, "Calibrate", ("S",), Tab.THRESHOLD)
+    KEEP = Row("Keep this copy", Menu.GROUP, "Groups", ("K",), Tab.GROUPS)
+    TICK_OUT = Row("Tick a file out or in", Menu.GROUP, "Groups", ("Space", "X"), Tab.GROUPS)
+    CONFIRM_CLUSTER = Row("Confirm the cluster", Menu.GROUP, "Groups", ("A",), Tab.GROUPS)
+    NEXT_PAGE = Row("Next page", Menu.GROUP, "Groups", ("G",), Tab.GROUPS)
+
+    CLEAN_GROUP = Row("Clean up this group…", Menu.GROUP, "Clean-up", ("C",), Tab.GROUPS)
+    CLEAN_ALL = Row("Clean up all…", Menu.GROUP, "Clean-up", ("Shift+C",), Tab.GROUPS)
+    RESTORE_FILE = Row("Restore this file", Menu.GROUP, "Clean-up", ("R",), Tab.GROUPS)
+    RESTORE_ALL = Row("Restore this clean-up", Menu.GROUP, "Clean-up", ("Shift+R",), Tab.GROUPS)
+    PROTECTED_FOLDERS = Row("Protected folders…", Menu.GROUP, "Clean-up", ("P",), Tab.GROUPS)
 
     SHOW_LIBRARY = Row("Library", Menu.VIEW, "Screens", ("Ctrl+1",))
     SHOW_REVIEW = Row("Review", Menu.VIEW, "Screens", ("Ctrl+2",))

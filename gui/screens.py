@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from twinsight.gui.commands import Tab
 from twinsight.gui.context import Context
 from twinsight.gui.exchange import menu
+from twinsight.gui.groups.screen import GroupsScreen
 from twinsight.gui.library.screen import LibraryScreen
 from twinsight.gui.review.screen import ReviewScreen
 from twinsight.gui.threshold.reach import Reach
@@ -16,6 +17,7 @@ from twinsight.gui.threshold.screen import ThresholdScreen
 SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
     Tab.LIBRARY: LibraryScreen,
     Tab.REVIEW: ReviewScreen,
+    Tab.GROUPS: GroupsScreen,
     Tab.THRESHOLD: ThresholdScreen,
 }
 

@@ -1,0 +1,1 @@
+"""The Groups screen: keepers, clusters to confirm, cleaning up and restoring."""

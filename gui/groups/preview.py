@@ -1,0 +1,219 @@
+"""The preview of a clean-up, each spare beside its keeper, and the clean-up itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QRadioButton
+
+from twinsight.core.library.database import Library
+from twinsight.core.review.cleanup import planning, running
+from twinsight.core.review.cleanup.planning import Plan, Report
+from twinsight.core.review.cleanup.restoring import Outcome
+from twinsight.core.review.keeping import Spare
+from twinsight.gui import wording
+from twinsight.gui.context import Context
+from twinsight.gui.groups import cards
+from twinsight.gui.groups.cards import Card, Status
+from twinsight.gui.groups.confirmed import spare_status
+from twinsight.gui.groups.errand import Errand
+from twinsight.gui.groups.views import CardList
+from twinsight.gui.theme import MARGIN
+from twinsight.gui.trash import SystemTrash
+from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, frame, label, row
+
+_FOLDER = "cleanup/folder"
+PAIR_ROW = 104
+
+
+@dataclass(frozen=True, slots=True)
+class _Listing:
+    """A plan's spares as rows, each with the number of its unit, or None when it is held."""
+
+    plan: Plan
+    rows: list[tuple[Spare, int | None]]
+    files: int
+    gain: int
+
+
+def _list(plan: Plan) -> _Listing:
+    going = [(spare, number) for number, unit in enumerate(plan.units) for spare in unit.spares]
+    return _Listing(plan, [*going, *((spare, None) for spare in plan.held)], len(going), plan.gain)
+
+
+class Preview(QDialog):
+    def __init__(self, context: Context, group_ids: Sequence[int]) -> None:
+        super().__init__(context.window)
+        self.setWindowTitle("Clean up")
+        self._context, self._group_ids = context, group_ids
+        self._listing = _list(Plan((), ()))
+        self._left_out: set[int] = set()
+        self._leaving = self._over = False
+        saved = str(context.settings.value(_FOLDER, ""))
+        self._folder = Path(QUrl(saved).toLocalFile()) if saved else None
+
+        self.heading, self.note = label(role="heading"), label(role="muted", wrap=True)
+        self.list = CardList("Spares, each beside its keeper", context.pictures, self._cards_at, PAIR_ROW)
+        self.to_trash, self.to_folder = QRadioButton("Move to the trash"), QRadioButton("Move to a folder")
+        self.to_trash.setChecked(True)
+        self._folder_name = ElidedLabel(role="muted")
+        self._choose = button("Choose…", self._choose_folder)
+        self.link = QCheckBox("Leave a hard link in place of each byte-identical spare")
+        self.errand = Errand(context)
+        self.go, self.cancel = (
+            button("Clean up", self._run, "trash", primary=True),
+            button("Cancel", self.reject),
+        )
+        for each in self._choose, self.cancel, self.go:
+            each.setAutoDefault(False)
+        self.go.setDefault(True)
+        where = row(self.to_trash, self.to_folder, self._choose, self._folder_name, gap=MARGIN)
+        where.setStretch(3, 1)
+        parts = column(self.heading, self.note, gap=2), frame("card", column(self.list, margin=4)), where
+        self.setLayout(
+            column(*parts, self.errand, row(self.link, STRETCH, self.cancel, self.go), gap=12, margin=MARGIN)
+        )
+        self.resize(
+            min(context.window.width() - 4 * MARGIN, 1100), min(context.window.height() - 4 * MARGIN, 800)
+        )
+
+        self.list.pressed_space.connect(self._leave_out)
+        self.list.doubleClicked.connect(self._leave_out)
+        self.to_folder.toggled.connect(self._refresh)
+        self.to_folder.clicked.connect(lambda: None if self._folder else self._choose_folder())
+        self.link.toggled.connect(self._plan)
+        self.errand.busy_changed.connect(self._refresh)
+        self.finished.connect(self.deleteLater)
+        self._plan()
+
+    def set_folder(self, folder: Path) -> None:
+        self._folder = folder
+        self._context.settings.setValue(_FOLDER, folder.as_uri())
+        self.to_folder.setChecked(True)
+        self._refresh()
+
+    def reject(self) -> None:
+        """While files are moving, stop first, and close once the last one has come to rest."""
+        self._leaving = True
+        if self.errand.busy:
+            self.errand.stop()
+        else:
+            super().reject()
+
+    def _plan(self) -> None:
+        link = self.link.isChecked()
+        out = {spare.copy.path for n in self._left_out for spare in self._listing.plan.units[n].spares}
+
+        def work(library: Library, report: Report) -> tuple[_Listing, set[int]]:
+            listing = _list(planning.plan(library, self._group_ids, link, report))
+            return listing, {n for spare, n in listing.rows if n is not None and spare.copy.path in out}
+
+        self.heading.setText("Looking at the files…")
+        self.errand.start(work, lambda found: self._planned(*found), self._failed)
+
+    def _planned(self, listing: _Listing, left_out: set[int]) -> None:
+        self._listing, self._left_out = listing, left_out
+        self.list.fill(len(listing.rows))
+        self.list.setFocus()
+        self._count()
+        if self._leaving:
+            self.reject()
+
+    def _leave_out(self) -> None:
+        number = self._listing.rows[self.list.at][1] if self.list.at >= 0 else None
+        if number is not None and not self.errand.busy:
+            self._left_out ^= {number}
+            self.list.refresh()
+            self._count()
+
+    def _count(self) -> None:
+        plan = self._listing.plan
+        out = Plan(tuple(plan.units[number] for number in self._left_out), ())
+        files, gain = self._listing.files - len(out.going), self._listing.gain - out.gain
+        going = f"{wording.count(files, 'spare copy', 'spare copies')} to move, {wording.size(gain)} to gain"
+        self.heading.setText(going if files else "Nothing to move")
+        held = (
+            f" {wording.count(len(plan.held), 'spare')} must stay, and the list ends with why."
+            if plan.held
+            else ""
+        )
+        self.note.setText(
+            f"Nothing is deleted, and History brings it all back. Space leaves a spare out.{held}"
+        )
+        self._refresh()
+
+    def _refresh(self) -> None:
+        free = not self.errand.busy and not self._over
+        for control in self.to_trash, self.to_folder, self._choose, self.link:
+            control.setEnabled(free)
+        self._choose.setVisible(self.to_folder.isChecked())
+        self._folder_name.setText(
+            wording.shown(self._folder) if self._folder and self.to_folder.isChecked() else ""
+        )
+        somewhere = self.to_trash.isChecked() or self._folder is not None
+        self.go.setEnabled(free and somewhere and len(self._left_out) < len(self._listing.plan.units))
+        self.cancel.setText("Stop" if self.errand.busy else "Close" if self._over else "Cancel")
+
+    def _cards_at(self, at: int) -> list[Card]:
+        spare, number = self._listing.rows[at]
+        status = spare_status(spare, "Goes")
+        if number in self._left_out:
+            status = Status("Stays. Left out by you", "lock", "doubt")
+        elif number is not None and (unit := self._listing.plan.units[number]).linked:
+            status = Status("Becomes a hard link to the keeper", "link")
+        elif number is not None and unit.sidecars:
+            status = spare_status(
+                spare, f"Goes with {', '.join(wording.shown(path.name) for path in unit.sidecars)}"
+            )
+        stays = number is None or number in self._left_out
+        keeper = cards.of_file(spare.keeper.content, spare.keeper.path, Status("Keeper", "star", "good"))
+        return [cards.of_file(spare.copy.content, spare.copy.path, status, faded=stays), keeper]
+
+    def _choose_folder(self) -> None:
+        dialog = QFileDialog(self, "Move spare copies into", str(self._folder or Path.home()))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(lambda name: self.set_folder(Path(name)))
+        dialog.open()
+
+    def _run(self) -> None:
+        units, left_out = self._listing.plan.units, set(self._left_out)
+        folder = self._folder if self.to_folder.isChecked() else None
+
+        def work(library: Library, report: Report) -> tuple[Outcome, int, _Listing]:
+            plan = Plan(tuple(unit for number, unit in enumerate(units) if number not in left_out), ())
+            outcome = running.run(library, plan, SystemTrash(), folder, report)
+            left = [
+                replace(s, hold=outcome.left[s.copy.path]) for s in plan.going if s.copy.path in outcome.left
+            ]
+            return outcome, sum(entry.size for entry in outcome.done), _list(Plan((), tuple(left)))
+
+        self.heading.setText("Checking every byte, and moving…")
+        self.errand.start(work, lambda found: self._ran(folder, *found), self._failed)
+
+    def _ran(self, folder: Path | None, outcome: Outcome, size: int, left: _Listing) -> None:
+        self._context.library.files_changed.emit()
+        self._context.library.pairs_changed.emit()
+        where = wording.shown(folder.name or folder) if folder else "the trash"
+        moved = f"Moved {wording.count(len(outcome.done), 'file')} ({wording.size(size)}) to {where}."
+        if outcome.stopped and not self._leaving:
+            self._context.warn(f"{moved} {outcome.stopped}" if outcome.done else outcome.stopped)
+            self.accept()
+        elif left.rows and not self._leaving:
+            self._over, self._listing, self._left_out = True, left, set()
+            self.list.fill(len(left.rows))
+            self.heading.setText(moved)
+            self.note.setText(
+                f"{wording.count(len(left.rows), 'spare')} did not pass the last check, and stayed."
+            )
+            self._refresh()
+        else:
+            self._context.notify(
+                f"{moved} History can bring them back." if outcome.done else "Nothing was moved."
+            )
+            self.accept()
+
+    def _failed(self, message: str) -> None:
+        if not self._leaving:
+            self._context.warn(message)
+        self.reject()

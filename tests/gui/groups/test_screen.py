@@ -1,0 +1,170 @@
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication
+
+from tests.disk import Disk
+from tests.rows import add_content, add_pair
+from twinsight.core.library import keepers, labels
+from twinsight.core.model.pairs import Verdict
+from twinsight.gui.commands import Tab
+from twinsight.gui.groups.preview import Preview
+from twinsight.gui.groups.protected import ProtectedFolders
+
+
+@pytest.fixture
+def disk(library, tmp_path, home):
+    (home / "data").mkdir(exist_ok=True)
+    return Disk(library, tmp_path)
+
+
+@pytest.fixture
+def group(disk):
+    ids = disk.add("best.jpg", b"the best"), disk.add("old/<b>small.jpg", b"small", width=320, height=240)
+    disk.judge(*ids)
+    return ids
+
+
+@pytest.fixture
+def press(qtbot, settle):
+    def keys(*pressed, shift=False, control=False):
+        held = Qt.KeyboardModifier.NoModifier
+        held = (
+            Qt.KeyboardModifier.ShiftModifier
+            if shift
+            else Qt.KeyboardModifier.ControlModifier
+            if control
+            else held
+        )
+        for key in pressed:
+            qtbot.waitUntil(lambda: QApplication.focusWidget() is not None)
+            qtbot.keyClick(QApplication.focusWidget(), key, held)
+            for _ in range(3):  # A list reads its keys, then its items, then the current item's files.
+                settle()
+
+    return keys
+
+
+@pytest.fixture
+def show(open_window, press):
+    def screen():
+        window = open_window(Tab.GROUPS)
+        press(Qt.Key.Key_Home)
+        return window.screens[Tab.GROUPS]
+
+    return screen
+
+
+def spoken(view):
+    model = view.model()
+    return [model.index(row).data(Qt.ItemDataRole.AccessibleTextRole) for row in range(model.rowCount())]
+
+
+def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keeper(group, show, press):
+    page = show().confirmed
+    assert spoken(page.list) == ["best.jpg. 2 copies · 5 bytes to gain. Higher resolution"]
+    assert spoken(page.grid)[1].endswith("Spare: lower in resolution")
+    press(Qt.Key.Key_Right, Qt.Key.Key_K)
+    page = show().confirmed
+    assert page.reason.text() == "Keep <b>small.jpg: your choice."
+    assert spoken(page.grid)[1].endswith("though the keeper is lower in resolution")
+
+
+def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(disk, group, show, press, home):
+    before, screen = disk.files(), show()
+    press(Qt.Key.Key_C, shift=True)
+    ((spare, keeper),) = (row.splitlines() for row in spoken(screen.window().findChild(Preview).list))
+    assert (spare.split(". ")[0], keeper.split(". ")[0]) == ("<b>small.jpg", "best.jpg")
+    assert disk.files() == before
+    press(Qt.Key.Key_Return)
+    assert (list(disk.files()), screen.confirmed.keys) == (["best.jpg"], [])
+    screen.window().activateWindow()
+    press(Qt.Key.Key_G, Qt.Key.Key_G, Qt.Key.Key_R)
+    assert disk.files() == before
+    assert "All restored" in spoken(screen.history.list)[0]
+
+
+def test_a_spare_can_be_left_out_and_the_rest_moved_to_a_folder(disk, group, show, press):
+    disk.add("twin.jpg", b"the best")
+    screen = show()
+    press(Qt.Key.Key_C)
+    screen.window().findChild(Preview).set_folder(disk.elsewhere)
+    press(Qt.Key.Key_Space, Qt.Key.Key_Return)
+    assert set(disk.files()) == {"best.jpg", "twin.jpg"}
+    assert list(disk.files(disk.elsewhere).values()) == [b"small"]
+
+
+def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group, show, press):
+    screen = show()
+    press(Qt.Key.Key_C)
+    disk.write("best.jpg", b"edited")
+    press(Qt.Key.Key_Return)
+    assert "The keeper has changed" in spoken(screen.window().findChild(Preview).list)[0]
+    assert len(disk.files()) == 2
+
+
+def test_a_protected_folder_keeps_its_spares(disk, group, show, press):
+    screen = show()
+    press(Qt.Key.Key_P)
+    dialog = screen.window().findChild(ProtectedFolders)
+    dialog.protect(disk.root / "old")
+    press(Qt.Key.Key_Home)
+    assert spoken(screen.confirmed.grid)[1].endswith("Stays. In a protected folder")
+    dialog.remove_button.click()
+    press(Qt.Key.Key_Home)
+    assert keepers.protected(disk.library) == []
+
+
+def test_a_contradiction_comes_first_and_can_be_settled(disk, group, show, press):
+    disk.add("big 1.jpg", b"large" * 99)
+    disk.add("big 2.jpg", b"large" * 99)
+    third = disk.add("third.jpg", b"3rd")
+    disk.judge(group[1], third)
+    disk.judge(group[0], third, Verdict.DISTINCT)
+    page = show().confirmed
+    assert page.dispute.text().startswith("best.jpg and third.jpg are labelled distinct")
+    page.settle_button.click()
+    press(Qt.Key.Key_Left)
+    assert "3 copies" in page.heading.text()
+    assert not page.dispute.isVisible()
+
+
+def test_a_cluster_is_confirmed_at_once_without_the_odd_one_and_undone_at_once(library, show, press):
+    ids = [add_content(library, f"/{n}.jpg", size=100 - n) for n in range(4)]
+    for a, b in combinations(ids, 2):
+        add_pair(library, a, b)
+    screen = show()
+    press(Qt.Key.Key_G, Qt.Key.Key_Left, Qt.Key.Key_Space)
+    assert spoken(screen.unconfirmed.grid)[3].endswith("Ticked out: distinct")
+    press(Qt.Key.Key_A)
+    assert {label.key.b: label.verdict for label in labels.every(library)} == {
+        2: "duplicate",
+        3: "duplicate",
+        4: "distinct",
+    }
+    assert screen.unconfirmed.empty.isVisible()
+    press(Qt.Key.Key_Z, control=True)
+    assert (labels.every(library), len(screen.unconfirmed.keys)) == ([], 1)
+
+
+def test_every_control_has_a_name_for_screen_readers(group, show):
+    screen = show()
+    controls = [*screen.findChildren(QAbstractButton), *screen.findChildren(QAbstractItemView)]
+    assert all(c.accessibleName() for c in controls if c.isVisible())
+
+
+def test_a_cluster_too_large_for_the_window_is_shown_to_its_end_before_it_is_confirmed(library, show, press):
+    with library.transaction():
+        first, *others = (add_content(library, f"/{n}.jpg") for n in range(40))
+        for other in others:
+            add_pair(library, first, other)
+    page = show().unconfirmed
+    press(Qt.Key.Key_G)
+    assert page.confirm_button.accessibleName().startswith("Show the other")
+    for _ in others:
+        if page.confirm_button.accessibleName().startswith("Show"):
+            press(Qt.Key.Key_A)
+    assert (page.grid.in_sight, labels.every(library)) == (40, [])
+    press(Qt.Key.Key_A)
+    assert len(labels.every(library)) == 39
