@@ -81,9 +81,10 @@ class Cursor(QObject):
 
         def save(library: Library) -> list[PairKey]:
             keys = list(map(decode, codes)) or [shown]
-            with library.transaction():
-                verdicts.give(library, keys, verdict, note) if verdict else verdicts.withdraw(library, keys)
-                verdicts.set_bookmark(library, None)
+            if verdict:
+                verdicts.give(library, keys, verdict, note)
+            else:
+                verdicts.withdraw(library, keys)
             return keys
 
         def move_on(keys: list[PairKey]) -> None:
@@ -119,8 +120,10 @@ class Cursor(QObject):
         context = self._context
 
         def work(library: Library) -> tuple[list[PairKey], Standings]:
-            keys = save(library)
-            return keys, standing.around(library, keys)
+            with library.transaction():
+                keys = save(library)
+                verdicts.set_bookmark(library, None)
+                return keys, standing.around(library, keys)
 
         def saved(result: tuple[list[PairKey], Standings]) -> None:
             keys, standings = result

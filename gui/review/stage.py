@@ -64,7 +64,9 @@ class Stage(QWidget):
 
     def set_view(self, view: View) -> None:
         self.lens.view = view
-        self._flicker.start() if view is View.FLICKER else self._flicker.stop()
+        self._flicker.stop()
+        if view is View.FLICKER:
+            self._flicker.start()
         self._look_again()
 
     def set_aligned(self, aligned: bool) -> None:
