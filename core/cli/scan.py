@@ -3,6 +3,8 @@
 import signal
 import time
 from contextlib import closing, suppress
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -10,6 +12,7 @@ import typer
 
 from twinsight.core.cli.options import LibraryOption, open_library
 from twinsight.core.cli.output import print_table, say
+from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Decoder
 
 if TYPE_CHECKING:
@@ -33,6 +36,9 @@ def scan(
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one for each core.")
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
+    ] = None,
 ) -> None:
     """Index folders, or all of the library's, and find their pairs."""
     from twinsight.core.cli.meter import meter
@@ -43,18 +49,31 @@ def scan(
     from twinsight.core.library import problems
 
     job = Job()
-    with open_library(library, existing=not folders) as opened, LocalWorkers(workers) as pool:
+    with open_library(library, existing=not folders) as opened:
         paths = library_folders.add(opened, *folders) if folders else None
         for pattern in exclude or ():
             library_folders.exclude(opened, pattern)
         if retry:
             problems.retry(opened, [problem.path for problem in problems.every(opened)])
+        pool = (
+            _cluster(scheduler, paths or library_folders.paths(opened))
+            if scheduler
+            else LocalWorkers(workers)
+        )
         scanner = Scanner(opened, pool, job, decoder)
-        with meter(job):
+        with pool, meter(job):
             if watch:
                 _watch(opened, scanner, pool, paths)
             summary = scanner.scan(paths)
         say(summary.describe())
+
+
+def _cluster(address: str, paths: list[Path]) -> "Workers":
+    if find_spec("distributed") is None:
+        raise TwinsightError("--scheduler needs Dask. Install Twinsight with its `cluster` extra.")
+    from twinsight.core.indexing.cluster import ClusterWorkers
+
+    return ClusterWorkers(address, paths)
 
 
 def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[Path] | None) -> NoReturn:
@@ -88,7 +107,7 @@ def folders(
 
     with open_library(library, existing=True) as opened:
         for folder in remove or ():
-            library_folders.remove(opened, folder)
+            library_folders.remove(opened, folder, cache(partial(say, "Waiting for a scan to end…")))
         for pattern in include or ():
             library_folders.include(opened, pattern)
         counted = (library_folders.count(opened, path) for path in library_folders.paths(opened))

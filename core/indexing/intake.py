@@ -158,6 +158,15 @@ class Intake:
         with self._library.transaction():
             contents.remove_file(self._library, arrival.path)
             if stamp == arrival.stamp:
-                problems.save(self._library, arrival.path, reason, stamp)
+                problems.save(self._library, arrival.path, reason, stamp if _lasting(arrival) else None)
             else:
                 problems.save(self._library, arrival.path, _CHANGED)
+
+
+def _lasting(arrival: Arrival) -> bool:
+    """Whether the fault lies in a file's bytes. A lack of permission or a failing share may pass."""
+    try:
+        identity.fingerprint(arrival.path)
+    except UnreadableError:
+        return not arrival.stamp.size
+    return True

@@ -4,12 +4,13 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from twinsight.core.indexing.workers import Workers
-from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.errors import TwinsightError, UnreadableError
 
 # A file gets this long, and longer as if it were read whole from a slow share. Less would refuse
 # large files on a busy machine; more lets one that hangs hold up the rest.
@@ -101,6 +102,11 @@ class Tasks:
     def _explain(self, error: BaseException, task: Task) -> UnreadableError:
         if isinstance(error, UnreadableError):
             return error
+        # These two are no fault of a file's, and end the scan.
+        if isinstance(error, TwinsightError):
+            raise error
+        if isinstance(error, BrokenProcessPool):
+            raise TwinsightError("The worker processes keep dying. Is the machine out of memory?") from error
         if isinstance(error, self._workers.crashes):
             return UnreadableError("It crashed its decoder, twice. It is probably damaged.")
         if isinstance(error, TimeoutError):

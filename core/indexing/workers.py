@@ -76,9 +76,10 @@ class LocalWorkers(Workers):
 
     crashes = (pebble.ProcessExpired, BrokenProcessPool)
 
-    def __init__(self, count: int | None = None) -> None:
+    def __init__(self, count: int | None = None, niceness: int = _NICENESS) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.count = count or cores or 1
+        self._niceness = niceness
         self._pool: pebble.ProcessPool | None = None
 
     def start(self) -> None:
@@ -98,11 +99,13 @@ class LocalWorkers(Workers):
         while not (self._pool and self._pool.active):
             self.close()
             spawn = multiprocessing.get_context("spawn")
-            self._pool = pebble.ProcessPool(self.count, initializer=_prepare, context=spawn)
+            self._pool = pebble.ProcessPool(
+                self.count, initializer=_prepare, initargs=[self._niceness], context=spawn
+            )
         return self._pool
 
 
-def _prepare() -> None:
+def _prepare(niceness: int) -> None:
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
     # pebble's own handler would wait for a decoder that hangs.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -112,7 +115,7 @@ def _prepare() -> None:
 
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(_NICENESS)
+        os.nice(niceness)
     if sys.platform == "linux":
         import resource
 

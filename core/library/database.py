@@ -43,8 +43,7 @@ class Library:
             os.access(needed, os.W_OK) for needed in (path, self.path.resolve().parent)
         )
         with self.explaining("open"):
-            if os.path.isfile(path) and not path.stat().st_size and backups.every(self.path):
-                raise self._damaged()
+            self._refuse_a_stub()
             with suppress(OSError):  # Connecting fails next, and says so.
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             self.sql = sqlite3.connect(self._address(), BUSY_SECONDS, isolation_level=None, uri=True)
@@ -56,6 +55,14 @@ class Library:
 
     def beside(self, name: str) -> Path:
         return backups.beside(self.path, name)
+
+    def _refuse_a_stub(self) -> None:
+        """SQLite would take a file of no or one byte for a new database, and write over it."""
+        if os.path.isfile(self.path) and (size := self.path.stat().st_size) <= 1:
+            if backups.every(self.path):
+                raise self._damaged()
+            if size:
+                raise LibraryError(f"{self.path} is not a Twinsight library.")
 
     def _address(self) -> str:
         # A reader of a WAL database makes two files beside it, unless told that nobody writes.

@@ -81,13 +81,14 @@ class CheckSheet(QDialog):
             card.show_answer(checked.answer)
 
     def _add(self) -> None:
-        self._indexing.add(list(self.cards))
+        self._indexing.add([path for path, card in self.cards.items() if not card.unreadable])
         self.accept()
 
 
 class AnswerCard(QFrame):
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__()
+        self.unreadable = False
         self._context = context
         self.setProperty("role", "card")
         self._own, self._other = Thumbnail(context.pictures, PICTURE), Thumbnail(context.pictures, PICTURE)
@@ -110,6 +111,7 @@ class AnswerCard(QFrame):
 
     def show_answer(self, answer: Answer | str) -> None:
         if isinstance(answer, str):
+            self.unreadable = True
             self._say("warning", "bad", "Cannot be read", answer)
             return
         self._own.show_content(answer.content, answer.path)

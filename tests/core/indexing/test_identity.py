@@ -9,6 +9,7 @@ import pytest
 from tests.media import film, scene, write_photo, write_video
 from tests.shelf import Watched
 from twinsight.core.indexing import reading
+from twinsight.core.indexing.tasks import Tasks
 from twinsight.core.library import contents, folders, labels
 from twinsight.core.model.pairs import Verdict
 
@@ -177,8 +178,6 @@ class LastFirst(Watched):
 
 
 def test_ids_follow_scan_then_path_whichever_worker_ends_first(shelf, monkeypatch):
-    from twinsight.core.indexing.tasks import Tasks
-
     workers, wait = LastFirst(), Tasks.wait
     monkeypatch.setattr(Tasks, "wait", lambda tasks: (workers.release(), wait(tasks)))
     later = [f"b/{number}.bmp" for number in range(8)]
