@@ -57,6 +57,7 @@ class Command(Enum):
 
     EXPORT = Row("Export labels…", Menu.FILE, "Labels", ("Ctrl+E",), icon="export")
     IMPORT_LABELS = Row("Import labels…", Menu.FILE, "Labels", ("Ctrl+I",), icon="import")
+    IMPORT_LISTINGS = Row("Import listings…", Menu.FILE, "Labels", icon="import")
     SAVE_REPORT = Row("Save the threshold report…", Menu.FILE, "Labels", ("Ctrl+S",), Tab.THRESHOLD)
 
     QUIT = Row("Quit", Menu.FILE, "Window", ("Ctrl+Q",))

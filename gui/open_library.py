@@ -128,6 +128,7 @@ class OpenLibrary(QObject):
         if self.thresholds[kind] == threshold:
             return
         self.thresholds[kind] = threshold
+        self.thresholds[Kind.LISTING] = self.thresholds[Kind.PHOTO]
         others = [(k, t) for k, t in self._unsaved if (k, t.measure) != (kind, threshold.measure)]
         self._unsaved = [*others, (kind, threshold)]
         self._rest.start()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import typer
 
-from twinsight.core.cli import check, exchange, recover, scan, tables, threshold
+from twinsight.core.cli import check, exchange, listings, recover, scan, tables, threshold
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -24,6 +24,7 @@ COMMANDS: list[Command] = [
     threshold.threshold,
     exchange.export,
     exchange.import_labels,
+    listings.listings,
 ]
 
 _HELP = """Find, review and label duplicate videos and photos.

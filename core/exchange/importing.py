@@ -14,8 +14,9 @@ import dateutil.parser
 from twinsight.core.exchange import content_ids, tables
 from twinsight.core.exchange.cells import unescape_path
 from twinsight.core.exchange.tables import Columns, Row, TableError
-from twinsight.core.library import labels, lookup, pairs
+from twinsight.core.library import labels, listings, lookup, pairs
 from twinsight.core.library.database import Library
+from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Label, PairKey, Verdict
 from twinsight.core.review import candidates, verdicts
 
@@ -81,6 +82,8 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
             key = PairKey.of(*(find(row[f"content_id_{side}"], row[f"path_{side}"]) for side in "ab"))
             if key.a == key.b and not row["content_id_a"] and row["path_a"] == row["path_b"]:
                 raise ValueError("it names the same file twice.")
+            if list(lookup.kinds(library, key).values()).count(Kind.LISTING) == 1:
+                raise ValueError("a listing can only be paired with another listing.")
         except LookupError as error:
             planned.missing.append(TableError(table, str(error), row.line))
         except (ValueError, OverflowError) as error:
@@ -127,7 +130,7 @@ def _verdict(text: str) -> Verdict:
 
 
 def _time(text: str) -> datetime | None:
-    """A time is clear when it reads the same day first and month first, and leaves no part of its date out."""
+    """A time is clear when it reads the same day first and month first, and its date is whole."""
     if not text:
         return None
     try:
@@ -167,4 +170,5 @@ def _at_path(library: Library, folder: Path, text: str) -> int | None:
             for resolve in (os.path.normpath, os.path.realpath):
                 if found := lookup.at_path(library, resolve(place)):
                     return found
-    return None
+    source, _, listing_id = text.partition(":")
+    return content_ids.find(library, listings.fingerprint(source, listing_id))

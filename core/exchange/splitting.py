@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from twinsight.core.exchange.clusters import Clusters
 from twinsight.core.model.errors import TwinsightError
 
 NAMES = ("train", "validation", "test")
@@ -32,23 +33,15 @@ class Edge(NamedTuple):
     alike: bool
 
 
-class _Clusters:
-    """Groups that go to the same set, each cluster with the number of pairs that it brings."""
-
-    def __init__(self, edges: Sequence[Edge]) -> None:
-        self._parent: dict[int, int] = {}
-        self.weight = Counter(edge.a for edge in edges)
-
-    def root(self, group: int) -> int:
-        while (parent := self._parent.get(group, group)) != group:
-            self._parent[group] = group = self._parent.get(parent, parent)
-        return group
-
-    def join(self, edge: Edge, heaviest: float = math.inf) -> None:
-        a, b = self.root(edge.a), self.root(edge.b)
-        if a != b and self.weight[a] + self.weight[b] <= heaviest:
-            self._parent[b] = a
-            self.weight[a] += self.weight.pop(b, 0)
+def _clustered(edges: Sequence[Edge], ties: Sequence[Edge], heaviest: float) -> tuple[Clusters, Counter[int]]:
+    """Groups that go to the same set, and the number of pairs that each cluster brings."""
+    clusters, weights = Clusters(), Counter(edge.a for edge in edges)
+    for edge in (*ties, *sorted(edges, key=lambda edge: not edge.alike)):
+        a, b = clusters.root(edge.a), clusters.root(edge.b)
+        if a != b and (edge.alike or weights[a] + weights[b] <= heaviest):
+            kept, merged = clusters.join(a, b)
+            weights[kept] += weights.pop(merged, 0)
+    return clusters, weights
 
 
 def assign(edges: Sequence[Edge], ties: Sequence[Edge], split: Split) -> list[str | None]:
@@ -61,21 +54,17 @@ def assign(edges: Sequence[Edge], ties: Sequence[Edge], split: Split) -> list[st
     wanted = {n: len(edges) * s / sum(split.shares) for n, s in zip(NAMES, split.shares, strict=True) if s}
     shuffled = chance.sample(edges, len(edges))
     for heaviest in (math.inf, min(wanted.values()) / 2):
-        clusters = _Clusters(edges)
-        for edge in (*ties, *(edge for edge in edges if edge.alike)):
-            clusters.join(edge)
-        for edge in shuffled:
-            clusters.join(edge, heaviest)
-        if max(clusters.weight.values(), default=0) <= max(wanted.values()):
+        clusters, weights = _clustered(shuffled, ties, heaviest)
+        if max(weights.values(), default=0) <= max(wanted.values()):
             break
 
     roots = list(dict.fromkeys(clusters.root(end) for edge in shuffled for end in (edge.a, edge.b)))
     chance.shuffle(roots)
     # Clusters that would overfill the smallest set choose first. The others stay in random order.
-    roots.sort(key=lambda root: -clusters.weight[root] * (clusters.weight[root] > min(wanted.values())))
+    roots.sort(key=lambda root: -weights[root] * (weights[root] > min(wanted.values())))
     room, place = dict(wanted), {}
     for root in roots:
-        weight = clusters.weight[root]
+        weight = weights[root]
         fitting = [name for name in room if room[name] >= max(weight, 1)]
         best = (
             chance.choices(fitting, [room[n] for n in fitting])[0]

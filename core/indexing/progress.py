@@ -14,6 +14,7 @@ _MARK_SECONDS = 0.5
 class Stage(StrEnum):
     IDLE = "Idle"
     WAITING = "Waiting for another scan"
+    DOWNLOADING = "Downloading"
     LISTING = "Looking for files"
     READING = "Indexing"
     COMPARING = "Comparing"

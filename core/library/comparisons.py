@@ -21,7 +21,7 @@ def propose(library: Library, likelihoods: Mapping[PairKey, float]) -> list[Pair
 def waiting(library: Library, matcher_version: int) -> dict[PairKey, float]:
     """What an earlier scan left undone, and pairs whose evidence is from an earlier matcher or none."""
     rows = library.sql.execute(
-        "SELECT a, b, 0.0 FROM pairs WHERE matcher_version < ? AND a < b"
+        "SELECT a, b, 0.0 FROM pairs WHERE matcher_version < ? AND a < b AND kind != 'listing'"
         " UNION ALL SELECT a, b, likelihood FROM comparisons WHERE likelihood IS NOT NULL",
         (matcher_version,),
     )

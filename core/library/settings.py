@@ -21,6 +21,7 @@ def write(library: Library, name: str, value: str | float) -> None:
 
 def threshold(library: Library, kind: Kind, measure: Measure | None = None) -> Threshold:
     """The threshold that governs this kind, or the one last chosen for a given measure."""
+    kind = Kind.PHOTO if kind is Kind.LISTING else kind
     measure = measure or Measure(read(library, f"{kind}.measure", Measure.DISTANCE.value))
     return Threshold(measure, read(library, f"{kind}.{measure}", measure.default_threshold(kind)))
 
@@ -34,7 +35,7 @@ def set_threshold(library: Library, kind: Kind, chosen: Threshold) -> None:
 def within_thresholds(library: Library) -> str:
     """SQL for a row of `pairs` being within its threshold. With no dHash distance, `distance` decides."""
     cases = []
-    for kind in (Kind.VIDEO, Kind.PHOTO):
+    for kind in Kind:
         chosen, fallback = threshold(library, kind), threshold(library, kind, Measure.DISTANCE)
         within = f"coalesce({chosen.measure} <= {chosen.value}, distance <= {fallback.value})"
         cases.append(f"(kind = '{kind}' AND {within})")

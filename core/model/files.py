@@ -8,6 +8,7 @@ from pathlib import Path
 class Kind(StrEnum):
     VIDEO = "video"
     PHOTO = "photo"
+    LISTING = "listing"  # No file holds it. It follows the threshold of photos.
 
 
 class Decoder(StrEnum):

@@ -10,7 +10,8 @@ from twinsight.core.media.shots import POSTER_SHARE
 from twinsight.core.model.alignment import Segment
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Pair, PairKey
-from twinsight.core.review import quality
+from twinsight.core.review import listing_pairs, quality
+from twinsight.core.review.listing_pairs import ListingPair
 from twinsight.core.review.timing import Timing
 from twinsight.core.signature.hashes import VIDEO_SLOTS, slot_distances, slot_times
 from twinsight.core.signature.signature import Signature
@@ -31,6 +32,11 @@ class Card:
     best: quality.Best | None
     strip: tuple[StripFrame, ...] = ()
     in_bits: bool = False
+    listings: ListingPair | None = None
+
+    @property
+    def has_pictures(self) -> bool:
+        return not self.listings or self.listings.has_photos
 
     @property
     def times(self) -> tuple[float, float]:
@@ -49,7 +55,14 @@ def load(library: Library, keys: Sequence[PairKey]) -> list[Card]:
     signed = signatures.load(
         library, {end for pair in found if pair.kind is Kind.VIDEO and not _aligned(pair) for end in pair.key}
     )
-    return [_card(pair, signed) for pair in found]
+    return [
+        _of_listings(library, pair) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found
+    ]
+
+
+def _of_listings(library: Library, pair: Pair) -> Card:
+    worn, listings = listing_pairs.load(library, pair)
+    return Card(worn, None, listings=listings)
 
 
 def _card(pair: Pair, signed: dict[int, Signature]) -> Card:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.library import contents, keepers, links, pairs
+from twinsight.core.library import contents, keepers, links, listings, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.files import Content
@@ -114,6 +114,7 @@ def describe(
             home = min(best.paths, key=lambda path: _homeliness(path, protected, companions))
             kept = keeper or Copy(best, home)
             reason = ranking[0].reason if len(present) > 1 else "all copies are byte-identical"
+        advertised = listings.shown_by_listings(library, present)
         spares = [
             _spare(
                 Copy(content, path),
@@ -121,6 +122,7 @@ def describe(
                 known,
                 compared.get(PairKey.of(kept.content.id, content.id)),
                 protected,
+                advertised,
             )
             for content in (best.content for best in ranking)
             for path in content.paths
@@ -145,12 +147,15 @@ def _homeliness(path: Path, protected: Protected, companions: Companions) -> tup
     return path not in protected, alone, len(_COPY_WORDS.findall(str(path)))
 
 
-def _spare(copy: Copy, keeper: Copy, known: Groups, pair: Pair | None, protected: Protected) -> Spare:
+def _spare(
+    copy: Copy, keeper: Copy, known: Groups, pair: Pair | None, protected: Protected, advertised: set[int]
+) -> Spare:
     own, kept = copy.content.facts, keeper.content.facts
     alignment = pair.alignment if pair else None
     if alignment and copy.content.id > keeper.content.id:
         alignment = alignment.swapped()
     hold = "In a protected folder" if copy.path in protected else _hold(copy, keeper, known, alignment)
+    hold = "A listing shows it" if copy.content.id in advertised else hold
     lacks = quality.shortfalls(own, kept, alignment)
     has = quality.shortfalls(kept, own, alignment and alignment.swapped())
     return Spare(

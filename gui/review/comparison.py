@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure
 from twinsight.core.review.cards import Card
 from twinsight.core.review.explain import explain
@@ -15,6 +16,7 @@ from twinsight.core.review.standing import Standing
 from twinsight.gui import files
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
+from twinsight.gui.listings.panel import ListingPanel
 from twinsight.gui.review.facts import FileFacts
 from twinsight.gui.review.marks import MARKS
 from twinsight.gui.review.stage import Stage
@@ -59,6 +61,8 @@ class Comparison(QWidget):
             )
             for side, commands in enumerate(_FILE_COMMANDS)
         ]
+        self.listings = ListingPanel(context.pictures)
+        self.listings.painted.connect(self.stage.painted)
         self.distance, self.dhash = label(role="heading"), label(role="muted")
         self.status, self._emblem = ElidedLabel(cut=Qt.TextElideMode.ElideRight), Emblem("check", 16)
         self.sentence = label(wrap=True)
@@ -76,7 +80,7 @@ class Comparison(QWidget):
         header = column(
             row(self.distance, self.dhash, status, STRETCH, toolbar, gap=12), self.sentence, gap=0
         )
-        layout = column(header, self.stage, row(*self.facts), self.transport, gap=GAP // 2)
+        layout = column(header, self.stage, row(*self.facts), self.listings, self.transport, gap=GAP // 2)
         layout.setContentsMargins(12, GAP, 12, GAP)
         self.setLayout(layout)
 
@@ -85,14 +89,21 @@ class Comparison(QWidget):
         before, self.card = self.card, card
         if not (before and card and _looks(before) == _looks(card)):
             self.transport.show_card(None)
-            self.stage.show_card(card)
-            self.transport.show_card(card)
+            staged = card if card and card.has_pictures else None
+            self.stage.setVisible(staged is card)
+            self.stage.show_card(staged)
+            self.transport.show_card(staged)
         if not card:
             return
         pair = card.pair
         if before != card:
+            self.listings.setVisible(bool(card.listings))
             for facts in self.facts:
-                facts.show_card(card)
+                facts.setVisible(not card.listings)
+                if not card.listings:
+                    facts.show_card(card)
+            if card.listings:
+                self.listings.show_pair(card.listings)
         self.distance.setText(f"Distance {pair.distance:.1f}")
         bits = (
             "none"
@@ -100,7 +111,7 @@ class Comparison(QWidget):
             else f"{pair.dhash_distance}/{Measure.DHASH.limit(pair.kind)}"
         )
         self.dhash.setText(f"dHash {bits}" + ("" if within else "  ·  beyond the threshold"))
-        self.sentence.setText(explain(pair, within))
+        self.sentence.setText(card.listings.explain() if card.listings else explain(pair, within))
         self.sentence.setToolTip(plain_tip(self.sentence.text()))
         self._emblem.setVisible(bool(stands))
         if stands.verdict:
@@ -138,12 +149,12 @@ class Comparison(QWidget):
         self.transport.strip.set_aligned(aligned)
 
     def _on_file(self, run: Callable[[Context, Path], None], side: int) -> None:
-        if self.card:
+        if self.card and self.card.pair.sides[side].facts.kind is not Kind.LISTING:
             run(self._context, self.card.pair.paths[side])
 
 
 def _looks(card: Card) -> object:
-    return card.pair.key, card.pair.paths, card.pair.alignment, card.strip
+    return card.pair.key, card.pair.paths, card.pair.alignment, card.strip, card.has_pictures
 
 
 def _status(card: Card, stands: Standing) -> str:

@@ -53,7 +53,7 @@ class Stage(QWidget):
         self.update()
 
     def prefetch(self, upcoming: list[Card]) -> None:
-        self._upcoming = upcoming
+        self._upcoming = [card for card in upcoming if card.has_pictures]
         self._fetch()
 
     def show_frame(self, side: int, image: QImage | None, notice: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from twinsight.core.media.shots import Shot
-from twinsight.core.model.files import Content
+from twinsight.core.model.files import Content, Kind
 from twinsight.gui.icons import paint_icon
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import colors
@@ -32,7 +32,7 @@ def paint_thumbnail(
     at: float | None = None,
 ) -> None:
     """Paint the whole picture inside `rect`, or a sign that it is loading or missing."""
-    image = pictures.thumbnail(content, path, at)
+    image = None if content.facts.kind is Kind.LISTING else pictures.thumbnail(content, path, at)
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(rect), CORNER, CORNER)
     painter.save()

@@ -1,0 +1,52 @@
+"""Pictures that many different listings share: a placeholder, a dealer's banner, a maker's photo.
+
+One car on five sites shares its pictures too, so it is not the number of listings that tells, but whether
+they are of different things.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from twinsight.core.exchange.clusters import Clusters
+from twinsight.core.model.listings import Listing
+from twinsight.core.review import fields
+
+# A picture of this many different things is of none. Two can be one car with a mistyped listing.
+DIFFERENT_THINGS = 3
+# One site shows a picture with this many prices only if it is stock. Fewer can be one car marked down.
+PRICES_ON_ONE_SITE = 7
+
+Values = Mapping[int, Mapping[str, str]]
+
+
+def find(listings: Iterable[Listing], pictures: Clusters, values: Values) -> set[int]:
+    """The roots of the stock `pictures`. `values` are each listing's normalised key fields."""
+    showing = defaultdict(list)
+    for listing in listings:
+        for picture in set(map(pictures.root, listing.photos)):
+            showing[picture].append(listing)
+    return {
+        picture
+        for picture, shown in showing.items()
+        if len(shown) >= DIFFERENT_THINGS and _many(shown, values)
+    }
+
+
+def _many(shown: Sequence[Listing], values: Values) -> bool:
+    different: list[Listing] = []
+    for listing in shown:
+        if all(_differ(listing, other, values) for other in different):
+            different.append(listing)
+            if len(different) == DIFFERENT_THINGS:
+                return True
+    prices = {(one.source.casefold(), values[one.content_id].get("price", one.id)) for one in shown}
+    return max(Counter(source for source, _ in prices).values()) >= PRICES_ON_ONE_SITE
+
+
+def _differ(one: Listing, other: Listing, values: Values) -> bool:
+    """Two listings of one site are different unless their fields, the price aside, show a repost."""
+    a, b = values[one.content_id], values[other.content_id]
+    if one.source.casefold() != other.source.casefold():
+        return fields.contradict(a, b)
+    common = (a.keys() & b.keys()) - {"price"}
+    return not common or any(a[name] != b[name] for name in common)

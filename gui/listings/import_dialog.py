@@ -1,0 +1,62 @@
+"""Import listings: the choices, the progress, and what was found."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from twinsight.core.exchange.listings import intake
+from twinsight.core.exchange.listings.intake import Result
+from twinsight.core.indexing.progress import Stage
+from twinsight.core.model.files import Kind
+from twinsight.core.review.queue import Selection
+from twinsight.gui import wording
+from twinsight.gui.context import Context
+from twinsight.gui.exchange.job_dialog import JobDialog
+from twinsight.gui.widgets.controls import label
+
+
+class ListingsDialog(JobDialog):
+    def __init__(self, context: Context, table: Path) -> None:
+        super().__init__(context, "Import listings", "Import", self._go)
+        self._table = table
+        self._imported = False
+        self.key = QLineEdit()
+        self.key.setAccessibleName("Key fields")
+        self.private = QCheckBox("Also download from this machine and private networks")
+        self.status = label(wrap=True)
+        about = label(
+            "Listings match by their photos. Those without one match when all these fields agree:",
+            "muted",
+            True,
+        )
+        self.lay_out(label(wording.shown(table.name), "heading"), about, self.key, self.private, self.status)
+        self.setMinimumWidth(520)
+        self.finished.connect(self._announce)
+        self.run(intake.key_fields, lambda names: self.key.setText(", ".join(names)))
+
+    def show_progress(self) -> None:
+        super().show_progress()
+        progress = self.job.progress
+        said = ", ".join(filter(None, (progress.describe(), progress.describe_pace())))
+        self.status.setText("" if progress.stage is Stage.IDLE else said)
+
+    def _go(self) -> None:
+        if self._imported:
+            self.accept()
+            self.context.review(Selection("Listings", kind=Kind.LISTING))
+            return
+        choices = self._table, self.key.text(), self.private.isChecked()
+        self.run(lambda library: intake.run(library, *choices, job=self.job), self._show)
+
+    def _show(self, result: Result) -> None:
+        self._imported = True
+        self.status.setText("\n".join(result.describe()))
+        self.key.setEnabled(False)
+        self.private.setEnabled(False)
+        self.go.setText("Review the pairs")
+        self.leave.setText("Close")
+
+    def _announce(self) -> None:
+        """Photos are indexed even by an import that was cancelled."""
+        self.context.library.files_changed.emit()
+        self.context.library.pairs_changed.emit()

@@ -1,0 +1,220 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.commands import twinsight
+from tests.media import scene, write_photo
+from tests.site import serve, watermarked
+from twinsight.core.exchange.listings import intake, reading
+from twinsight.core.indexing.scanning import Scanner
+from twinsight.core.indexing.workers import InlineWorkers
+from twinsight.core.library import files, labels, listings, problems, settings
+from twinsight.core.model.errors import TwinsightError
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
+from twinsight.core.review import fields, keeping
+from twinsight.core.review.verdicts import give
+
+HEADER = "source,id,image,mileage,year,fuel_type,price\n"
+CAR = "120000,2015,diesel,9500"
+
+
+def car(n):
+    return f"{20_000 * n},{2000 + n},petrol,{3000 * n}"
+
+
+def scan_inline(library, paths, job):
+    Scanner(library, InlineWorkers(), job).scan(paths)
+
+
+@pytest.fixture
+def bring(library, tmp_path):
+    """Imports rows, whose photos `1.jpg` to `6.jpg` exist. Returns the duplicates, as id: "original how"."""
+    for seed in range(1, 7):
+        write_photo(tmp_path / f"{seed}.jpg", scene(seed))
+    write_photo(tmp_path / "1 again.jpg", scene(1), quality=60)
+
+    def run(*rows, **options):
+        (tmp_path / "cars.csv").write_text(HEADER + "\n".join(rows), encoding="utf-8")
+        result = intake.run(library, tmp_path / "cars.csv" if rows else None, scan=scan_inline, **options)
+        return {o.id: f"{o.duplicate_of_id} {o.matched_by}" for o in result.outcomes if o.matched_by}
+
+    return run
+
+
+def test_the_command_finds_one_car_under_each_sites_watermark(library, tmp_path):
+    with serve() as site:
+        site.pages |= {f"/{n}.jpg": watermarked(scene(1 + n // 3), f"site{n}", n) for n in range(4)}
+        rows = [
+            {"Source": f"site{n}", "ID": 7, "image": [f"{site.url}/{n}.jpg"], "price": 9000 + n}
+            for n in range(4)
+        ]
+        (tmp_path / "cars.jsonl").write_text("\n".join(map(json.dumps, rows)))
+        arguments = "listings", tmp_path / "cars.jsonl", "--library", library.path
+        assert "could not be had: 4" in twinsight(*arguments).err
+        assert not site.hits
+        assert twinsight(*arguments, "--allow-private").out.splitlines() == [
+            "source,id,duplicate_of_source,duplicate_of_id,matched_by",
+            "site0,7,,,",
+            "site1,7,site0,7,photo",
+            "site2,7,site0,7,photo",
+            "site3,7,,,",
+        ]
+
+
+def test_fields_match_only_where_a_listing_has_no_photo_and_none_is_missing(bring):
+    assert bring(
+        f"a,first,1.jpg,{CAR}",
+        f"b,other photos,2.jpg,{CAR}",
+        'c,no photo,,120 000 km,2015,DIESEL,"€9.500,00"',
+        "d,no price,,120000,2015,diesel,",
+        "e,no price either,,120000,2015,diesel,n/a",
+    ) == {"no photo": "first fields"}
+
+
+def test_the_key_can_be_other_fields_and_is_remembered(bring):
+    rows = f"a,1,,{CAR}", "b,2,,120000,2015,diesel,8000"
+    assert bring(*rows) == {}
+    assert bring(*rows, key="Mileage, Year") == bring() == {"2": "1 fields"}
+
+
+def test_a_duplicate_points_straight_at_the_earliest_listing(bring):
+    assert bring(f"a,z,1.jpg,{CAR}") == {}
+    assert bring(f"b,y,2.jpg,{CAR}", f"c,x,1 again.jpg|2.jpg,{CAR}") == {"y": "z photo", "x": "z photo"}
+
+
+@pytest.mark.parametrize("sources", ["aaa", "abc"])
+def test_a_placeholder_is_no_evidence_and_leaves_its_listings_to_their_fields(bring, sources):
+    photos = "1.jpg", "1 again.jpg", "1.jpg"
+    rows = [f"{source},{n},{photos[n]},{car(n + 1)}" for n, source in enumerate(sources)]
+    assert bring(*rows, f"d,real,2.jpg,{car(2)}") == {"real": "1 fields"}
+
+
+def test_a_banner_does_not_join_two_cars(bring):
+    assert bring(f"a,1,1.jpg;2.jpg,{car(1)}", f"b,2,1.jpg;3.jpg,{car(2)}") == {}
+
+
+def test_one_car_on_many_sites_or_marked_down_keeps_its_photo_as_evidence(bring):
+    rows = [
+        f"{source},{n},1.jpg,120000,2015,diesel,{9500 - 400 * n}" for n, source in enumerate("aaabcdefghijk")
+    ]
+    assert bring(*rows) == {str(n): "0 photo" for n in range(1, 13)}
+
+
+def test_the_threshold_of_photos_decides_and_a_verdict_overrides_it(bring, library):
+    rows = f"a,1,1.jpg,{CAR}", f"b,2,1 again.jpg,{CAR}"
+    assert bring(*rows) == {"2": "1 photo"}
+    key = PairKey(*listings.load(library))
+    settings.set_threshold(library, Kind.PHOTO, Threshold(Measure.DISTANCE, -1))
+    assert bring() == {}
+    give(library, [key], Verdict.DUPLICATE)
+    assert bring() == {"2": "1 verdict"}
+
+
+def test_a_rejection_holds_against_a_third_listing_and_a_new_import(bring, library):
+    rows = [f"{source},{n},1.jpg,{CAR}" for n, source in enumerate("abc")]
+    bring(*rows)
+    first, second, _ = listings.load(library)
+    give(library, [PairKey(first, second)], Verdict.DISTINCT)
+    assert bring(*rows[:2], "c,2,1.jpg,120000,2015,diesel,9000") == {"2": "0 photo"}
+    assert [one.fields["price"] for one in listings.load(library).values()] == ["9500", "9500", "9000"]
+    assert len(labels.every(library)) == 1
+
+
+def test_a_listing_that_changes_loses_its_old_match(bring):
+    assert bring(f"a,1,1.jpg,{CAR}", f"b,2,1.jpg,{CAR}") == {"2": "1 photo"}
+    assert bring(f"B,2,2.jpg,{CAR}") == {}
+
+
+@pytest.mark.parametrize("answer", [404, b"<html>Gone</html>"])
+def test_a_failed_download_falls_back_to_fields_is_a_problem_and_is_retried(bring, library, tmp_path, answer):
+    with serve() as site:
+        site.pages["/car.jpg"] = answer
+        rows = f"a,1,1.jpg,{CAR}", f"b,2,{site.url}/car.jpg,{CAR}"
+        assert bring(*rows, allow_private=True) == {"2": "1 fields"}
+        assert [problem.path for problem in problems.every(library)] == [f"{site.url}/car.jpg"]
+        site.pages["/car.jpg"] = (tmp_path / "1 again.jpg").read_bytes()
+        assert bring(*rows, allow_private=True) == {"2": "1 photo"}
+        assert problems.every(library) == []
+
+
+def test_a_bad_row_is_named_and_no_listing_is_saved(bring, library):
+    with pytest.raises(TwinsightError, match="line 3: this listing has no id"):
+        bring(f"a,1,,{CAR}", f"b,,,{CAR}")
+    assert listings.load(library) == {}
+
+
+def test_listing_labels_are_exported_and_imported_like_any_other(bring, library, tmp_path):
+    bring(f"a,1,,{CAR}", f"b,2,,{CAR}")
+    (tmp_path / "in.csv").write_text("path_a,path_b,verdict\na:1,b:2,no\n")
+    twinsight("import-labels", tmp_path / "in.csv", "--library", library.path)
+    twinsight("export", tmp_path / "out.jsonl", "--library", library.path)
+    row = json.loads((tmp_path / "out.jsonl").read_text())
+    assert [row[name] for name in ("path_a", "path_b", "verdict", "kind")] == [
+        "a:1",
+        "b:2",
+        "distinct",
+        "listing",
+    ]
+    assert (
+        "1 already there" in twinsight("import-labels", tmp_path / "out.jsonl", "--library", library.path).err
+    )
+
+
+def test_a_scan_leaves_pairs_of_listings_alone(bring, library, tmp_path):
+    bring(f"a,1,1.jpg,{CAR}", f"b,2,1 again.jpg,{CAR}", f"c,3,,{car(1)}")
+    (tmp_path / "in.csv").write_text("path_a,path_b,verdict\na:1,c:3,no\n")
+    twinsight("import-labels", tmp_path / "in.csv", "--library", library.path)
+    before = listings.links(library, listings.load(library))
+    scan_inline(library, [tmp_path], intake.Job())
+    assert listings.links(library, listings.load(library)) == before
+
+
+def test_clean_up_holds_back_a_listings_photo(bring, library, tmp_path):
+    bring(f"a,1,1.jpg,{CAR}", f"b,2,1 again.jpg,{CAR}")
+    photos = PairKey.of(*(files.at(library, tmp_path / name).content_id for name in ("1.jpg", "1 again.jpg")))
+    give(library, [photos], Verdict.DUPLICATE)
+    (group,) = keeping.describe(library, [photos.a])
+    assert [spare.hold for spare in group.spares] == ["A listing shows it"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "120 000",
+        "120\u202f000 km",
+        "120,000",
+        "120.000",
+        "120'000",
+        "1,20,000",
+        "120000.0",
+        "120.000,00",
+        "120k",
+        "1.2E+05",
+    ],
+)
+def test_a_number_is_the_same_however_it_is_written(text):
+    assert fields.normalised("mileage", text) == "120000"
+
+
+def test_different_values_stay_different():
+    values = ["12.5", "125", "12.500", "0.500", "500", "A4", "Q4", "-5", "5", "1.2.3", "123"]
+    assert len({fields.normalised("model", value) for value in values}) == len(values)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["{0}|{1}", "{0}; {1}", "{0},{1}", "{0} {1}", "{0}\n{1}", '["{0}", "{1}"]', "['{0}', '{1}']"],
+)
+@pytest.mark.parametrize(
+    "images", [("my car, front.jpg", "b.png"), ("http://a.test/w_1,h_2/x", "https://a.test/y?z=1;2")]
+)
+def test_several_images_in_a_cell_are_told_apart(tmp_path, cell, images):
+    quoted = cell.format(*images).replace('"', '""')
+    (tmp_path / "cars.csv").write_text(
+        f'Stock list\nSource;Listing ID;Photos;Fuel type\na;1;"{quoted}";Diesel\n'
+    )
+    (entry,) = reading.read(tmp_path / "cars.csv", "utf-8")
+    assert tuple(image.name if isinstance(image, Path) else image for image in entry.images) == images
+    assert entry.fields == {"fuel_type": "Diesel"}
