@@ -16,6 +16,8 @@ from twinsight.core.model.errors import TwinsightError
 Result = TypeVar("Result")
 
 DECODE_SECONDS = 60
+# Below the window, which must stay fluid, and above a scan, which can wait for the pair on show.
+NICENESS = 5
 
 
 def to_image(still: Still) -> QImage:
@@ -30,7 +32,7 @@ class Decoders(QObject):
 
     def __init__(self, count: int) -> None:
         super().__init__()
-        self._workers = LocalWorkers(count)
+        self._workers = LocalWorkers(count, NICENESS)
         # The first task starts the processes, which takes too long for the window's thread.
         self._sender = ThreadPoolExecutor(1, "decoder requests")
         self._closed = False

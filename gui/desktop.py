@@ -14,7 +14,7 @@ from twinsight.core.library.database import default_path
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Threshold
-from twinsight.gui import theme, wording
+from twinsight.gui import garbage, theme, wording
 from twinsight.gui.commands import Command, Menu
 from twinsight.gui.library.recovery import RestoreOffer
 from twinsight.gui.open_library import OpenLibrary, read_thresholds
@@ -39,6 +39,7 @@ class Desktop(QObject):
         path = user_config_path("twinsight", appauthor=False) / "window.ini"
         self.settings = QSettings(str(path), QSettings.Format.IniFormat)
         self._warned.connect(self._show_warning, Qt.ConnectionType.QueuedConnection)
+        garbage.collect_on_timer(self)
         theme.install(app)
         self._apply_look()
         app.styleHints().colorSchemeChanged.connect(self._apply_look)

@@ -1,5 +1,8 @@
 """The two commands that open the window. Qt is imported only once one of them runs."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +14,8 @@ from twinsight.core.model.errors import TwinsightError
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from twinsight.gui.desktop import Desktop
+
 Folders = Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", show_default=False)]
 
 
@@ -21,7 +26,9 @@ def open_(folders: Folders = None, library: LibraryOption = None) -> None:
             raise TwinsightError(f"{folder} is neither a folder nor a command. See `twinsight --help`.")
     from twinsight.gui.startup import start_qt
 
-    _run(start_qt(), library, [folder.absolute() for folder in folders or ()])
+    app = start_qt()
+    with running(app, library, [folder.absolute() for folder in folders or ()]):
+        app.exec()
 
 
 def demo(library: LibraryOption = None) -> None:
@@ -32,20 +39,26 @@ def demo(library: LibraryOption = None) -> None:
     app = start_qt()
     typer.echo("Preparing the sample library…", err=True)
     sample = prepare()
-    _run(app, library or sample.library, [sample.folder])
+    with running(app, library or sample.library, [sample.folder]):
+        app.exec()
 
 
-def _run(app: "QApplication", library: Path | None, folders: list[Path]) -> None:
-    from twinsight.gui import errors
-    from twinsight.gui.desktop import Desktop
+@contextmanager
+def running(app: "QApplication", library: Path | None, folders: list[Path]) -> Iterator["Desktop"]:
+    """The window and its worker processes."""
+    gc.disable()
     from twinsight.gui.pictures import Pictures
 
     pictures = Pictures()
     pictures.warm_up()
     try:
+        from twinsight.gui import errors
+        from twinsight.gui.desktop import Desktop
+
+        gc.freeze()  # What the imports made stays for good, so no collection need look through it.
         desktop = Desktop(app, pictures)
         desktop.start(library, folders)
         errors.install(desktop.warn)
-        app.exec()
+        yield desktop
     finally:
         pictures.close()

@@ -38,6 +38,7 @@ class MainWindow(QWidget):
         self.setWindowIcon(icon("twinsight"))
         self.setAcceptDrops(True)
         self.context = context = Context(self, library, pictures, settings)
+        library.setParent(self)
         self.tab = Tab.REVIEW
         self._stack = QStackedWidget()
         menu_bar = QMenuBar()

@@ -1,9 +1,12 @@
 """What the window asks of its worker processes. The window imports this, so it loads no decoder itself."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Kind
 
 if TYPE_CHECKING:
@@ -54,10 +57,20 @@ class Still:
     pixels: bytes
 
 
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """Unpickling a decoder's own kind of error would load that decoder into the window."""
+    try:
+        yield
+    except UnreadableError as error:
+        raise UnreadableError(str(error)) from None
+
+
 def take(shot: Shot) -> Still:
     from twinsight.core.media.stills import still
 
-    return still(shot)
+    with _plain_errors():
+        return still(shot)
 
 
 def reel() -> "Reel":
@@ -68,7 +81,8 @@ def reel() -> "Reel":
 
 
 def play(shot: Shot) -> tuple[float, Still]:
-    return reel().frame(shot)
+    with _plain_errors():
+        return reel().frame(shot)
 
 
 def listen(path: Path, start: float, speed: float) -> bytes:

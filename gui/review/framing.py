@@ -3,17 +3,16 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from twinsight.core.model.alignment import Rect
 from twinsight.core.model.pairs import Pair
+from twinsight.gui.widgets.thumbnail import shrunk
 
 MIDDLE = QPointF(0.5, 0.5)
 # From this enlargement on, pixels are drawn as squares rather than blended.
 SQUARE_PIXELS = 2.5
-# The painter's own scaling skips pixels below about half size. Averaging first is cleaner and slower.
-AVERAGE_BELOW = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +42,7 @@ class Placement:
     ) -> None:
         screen = self.into(pane, zoom, centre)
         across, down = (n * painter.device().devicePixelRatioF() for n in _lengths(self.frame * screen))
-        if min(across, down) >= 1 and across < image.width() * AVERAGE_BELOW:
-            smooth = Qt.TransformationMode.SmoothTransformation
-            image = image.scaled(round(across), round(down), Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+        image = shrunk(image, QSize(round(across), round(down)))
         painter.save()
         painter.setClipRect(screen.mapRect(self.clip) & pane, Qt.ClipOperation.IntersectClip)
         squares = zoom > 1 and across >= image.width() * SQUARE_PIXELS

@@ -154,6 +154,7 @@ class QueueModel(QAbstractListModel):
         shown, wanted, order, generation = self.queue, self.filter, self.order, self._generation
         thresholds, began = dict(self._library.thresholds), time.monotonic()
         current = shown.row_of(self.current) if merge else None
+        scanned = merge and self.complete
         as_asked = wanted.keys is not None and order is Order.CLOSEST
 
         def work(library: Library) -> Queue:
@@ -169,7 +170,7 @@ class QueueModel(QAbstractListModel):
             self._busy, self.complete = False, closest is None
             if not reuse:
                 self._fresh.clear()
-                self._rest.start(round((time.monotonic() - began) * REST_FACTOR * 1000) if merge else 0)
+                self._rest.start(round((time.monotonic() - began) * REST_FACTOR * 1000) if scanned else 0)
             self.beginResetModel()
             self.queue = built
             self.endResetModel()

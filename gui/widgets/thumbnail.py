@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QWidget
 
 from twinsight.core.media.shots import Shot
@@ -13,6 +13,8 @@ from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import colors
 
 CORNER = 4
+# Averaging is cleaner than the painter below about half size, and slower.
+AVERAGE_BELOW = 0.6
 
 
 def fitted(size: QSize | QSizeF, into: QRect | QRectF) -> QRectF:
@@ -50,12 +52,19 @@ def paint_thumbnail(
 
 
 def paint_smoothly(painter: QPainter, rect: QRectF, image: QImage) -> None:
-    """Shrink by averaging. The painter's own scaling skips pixels below half size."""
-    size = (rect.size() * painter.device().devicePixelRatioF()).toSize()
-    if 0 < size.width() * 1.5 < image.width() and size.height():
-        mode = Qt.TransformationMode.SmoothTransformation
-        image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
-    painter.drawImage(rect, image)
+    painter.drawImage(rect, shrunk(image, (rect.size() * painter.device().devicePixelRatioF()).toSize()))
+
+
+def shrunk(image: QImage, size: QSize) -> QImage:
+    """The image averaged down to a size on screen, where the painter's own scaling would skip pixels."""
+    if size.isEmpty() or size.width() >= image.width() * AVERAGE_BELOW:
+        return image
+    name = f"{image.cacheKey()} {size.width()} {size.height()}"
+    if not QPixmapCache.find(name, pixmap := QPixmap()):
+        smooth = Qt.TransformationMode.SmoothTransformation
+        pixmap = QPixmap.fromImage(image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth))
+        QPixmapCache.insert(name, pixmap)
+    return pixmap.toImage()
 
 
 class Thumbnail(QWidget):

@@ -1,5 +1,7 @@
 """The real window, with its settings in the test's own home folder."""
 
+import gc
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
@@ -26,6 +28,8 @@ def desktop(qapp, pictures, home):
         made.window.deleteLater()
     made.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    gc.enable()
 
 
 @pytest.fixture
