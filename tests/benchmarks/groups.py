@@ -52,7 +52,11 @@ def fill(library, count):
 
 def wait(what, condition):
     """Run the window until a condition holds, and say how long that and its longest stall took."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
+    loop, timer, ticks = (
+        QEventLoop(),
+        QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer),
+        [time.perf_counter()],
+    )
 
     def tick():
         ticks.append(time.perf_counter())
@@ -103,7 +107,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--groups", type=int, default=100_000)
     parser.add_argument("--files", type=int, default=2000)
-    parser.add_argument("--keep", type=Path, help="a file in which to keep the large library for the next time")
+    parser.add_argument(
+        "--keep", type=Path, help="a file in which to keep the large library for the next time"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{name}_HOME": scratch for name in ("DATA", "CONFIG", "CACHE", "STATE")})

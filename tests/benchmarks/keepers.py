@@ -48,7 +48,9 @@ def measure(library, folder, show_errors):
             tally[outcome] += 1
             if show_errors:
                 print(f"  {outcome}: {edit} {group.keeper.path.name} over {original.copy.path.name}", end=" ")
-                print("which lacks", [m.name for m in original.lacks], "and has", [m.name for m in original.has])
+                print(
+                    "which lacks", [m.name for m in original.lacks], "and has", [m.name for m in original.has]
+                )
     scored = tally.total() - tally["unscored"]
     print(
         f"{folder.name}: {scored} groups; the keeper is the original in {tally['original'] / scored:.1%},"

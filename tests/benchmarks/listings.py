@@ -81,12 +81,11 @@ def main():
         with table.open("w", newline="", encoding="utf-8") as out:
             header = ["source", "id", "image", "Mileage", "Year", "Fuel type", "Price"]
             csv.writer(out).writerows([header, *(row[:-1] for row in rows)])
+        photos = len(site.pages)
         for name in ("first import", "the same again"):
             began = time.perf_counter()
             result = intake.run(library, table, allow_private=True)
-            print(
-                f"{name}: {time.perf_counter() - began:.1f} s for {count:,} listings, {len(site.pages):,} photos"
-            )
+            print(f"{name}: {time.perf_counter() - began:.1f} s for {count:,} listings, {photos:,} photos")
 
     earliest, car_of = {}, {row[1]: row[-1] for row in rows}
     for row in rows:
