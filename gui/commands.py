@@ -121,6 +121,8 @@ class Command(Enum):
     KEEP = Row("Keep this copy", Menu.GROUP, "Groups", ("K",), Tab.GROUPS)
     TICK_OUT = Row("Tick a file out or in", Menu.GROUP, "Groups", ("Space", "X"), Tab.GROUPS)
     CONFIRM_CLUSTER = Row("Confirm the cluster", Menu.GROUP, "Groups", ("A",), Tab.GROUPS)
+    OPEN_COPY = Row("Open this copy", Menu.GROUP, "Groups", ("E",), Tab.GROUPS)
+    REVEAL_COPY = Row("Show this copy in its folder", Menu.GROUP, "Groups", ("Shift+E",), Tab.GROUPS)
     NEXT_PAGE = Row("Next page", Menu.GROUP, "Groups", ("G",), Tab.GROUPS)
 
     CLEAN_GROUP = Row("Clean up this group…", Menu.GROUP, "Clean-up", ("C",), Tab.GROUPS)

@@ -1,5 +1,6 @@
 """A group as the curator sees it: its keeper, the reason, its spares, and which of them must stay."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from twinsight.core.library import contents, keepers, links, listings, pairs
 from twinsight.core.library.database import Library
-from twinsight.core.model.alignment import Alignment, Extent
+from twinsight.core.model.alignment import Alignment, Extent, Sound
 from twinsight.core.model.files import Content
 from twinsight.core.model.pairs import Pair, PairKey, Verdict
 from twinsight.core.review import groups, quality
@@ -39,6 +40,7 @@ class Spare:
     hold: str | None
     lacks: tuple[Merit, ...] = ()
     has: tuple[Merit, ...] = ()
+    other_sound: bool = False
 
     @property
     def identical(self) -> bool:
@@ -139,12 +141,13 @@ def _choice(library: Library, present: dict[int, Content]) -> Copy | None:
     return None
 
 
-def _homeliness(path: Path, protected: Protected, companions: Companions) -> tuple[bool, bool, int]:
-    """Of byte-identical files, keep one that would stay anyway, else the one named least like a copy."""
+def _homeliness(path: Path, protected: Protected, companions: Companions) -> tuple[int, ...]:
+    """Of byte-identical files, keep a real one that would stay anyway, else the one least named as a copy."""
     alone = True
     with suppress(OSError):
         alone = not companions.media(path) and not companions.sidecars(path)
-    return path not in protected, alone, len(_COPY_WORDS.findall(str(path)))
+    real = os.path.isfile(path) and not os.path.islink(path)
+    return not real, path not in protected, alone, len(_COPY_WORDS.findall(str(path)))
 
 
 def _spare(
@@ -158,9 +161,8 @@ def _spare(
     hold = "A listing shows it" if copy.content.id in advertised else hold
     lacks = quality.shortfalls(own, kept, alignment)
     has = quality.shortfalls(kept, own, alignment and alignment.swapped())
-    return Spare(
-        copy, keeper, hold, *(tuple(merit for merit in Merit if merit in some) for some in (lacks, has))
-    )
+    other_sound = alignment is not None and alignment.sound is Sound.DIFFERENT
+    return Spare(copy, keeper, hold, quality.in_order(lacks), quality.in_order(has), other_sound)
 
 
 def _hold(copy: Copy, keeper: Copy, known: Groups, alignment: Alignment | None) -> str | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -84,7 +84,11 @@ def ranked(copies: Sequence[Content], pairs: Iterable[Pair]) -> list[Best]:
                 merits[rival_id].add(merit)
     least = min((loss[copy.id] for copy in copies), default=0.0)
     order = sorted(copies, key=lambda c: (c.facts.damaged, max(loss[c.id], least + TIE), -c.size, c.id))
-    return [Best(copy, tuple(merit for merit in Merit if merit in merits[copy.id])) for copy in order]
+    return [Best(copy, in_order(merits[copy.id])) for copy in order]
+
+
+def in_order(merits: Container[Merit]) -> tuple[Merit, ...]:
+    return tuple(merit for merit in Merit if merit in merits)
 
 
 def shortfalls(own: Facts, rival: Facts, alignment: Alignment | None) -> dict[Merit, float]:

@@ -50,8 +50,10 @@ def spare_status(spare: Spare, word: str = "Spare", icon: str = "trash") -> Stat
         return Status(
             f"{word}, though the keeper is {', '.join(merit.lack for merit in spare.has)}", "warning", "doubt"
         )
-    lacks = ", ".join(merit.lack for merit in spare.lacks) or "nothing visibly different"
-    return Status(f"{word}: {'byte-identical' if spare.identical else lacks}", icon)
+    if spare.other_sound:
+        return Status(f"{word}, though its sound is not the keeper's", "warning", "doubt")
+    lacks = "byte-identical" if spare.identical else ", ".join(merit.lack for merit in spare.lacks)
+    return Status(f"{word}: {lacks}" if lacks else word, icon)
 
 
 class ConfirmedPage(Page[int, Shown]):

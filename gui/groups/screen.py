@@ -1,10 +1,14 @@
 """The Groups screen: its three pages, and the commands that work on them."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from twinsight.gui import files
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.groups.confirmed import ConfirmedPage
@@ -51,6 +55,11 @@ class GroupsScreen(QWidget):
             Command.NEXT_PAGE,
             lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % len(self._pages)),
         )
+        for command, show in (Command.OPEN_COPY, files.open_file), (Command.REVEAL_COPY, files.reveal):
+            action = context.actions.bind(command, partial(self._show_file, show))
+            for grid in self.confirmed.grid, self.unconfirmed.grid:
+                grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+                grid.addAction(action)
         context.actions.bind(Command.PROTECTED_FOLDERS, lambda: ProtectedFolders(context).open())
 
         self.summary = label(role="muted")
@@ -84,6 +93,11 @@ class GroupsScreen(QWidget):
             if command in self._buttons:
                 self._buttons[command].setVisible(page is shown)
                 self._buttons[command].setEnabled(bool(page.keys))
+
+    def _show_file(self, show: Callable[[Context, Path], None]) -> None:
+        for grid in self.confirmed.grid, self.unconfirmed.grid:
+            if grid.isVisible() and grid.path:
+                show(self._context, grid.path)
 
     def _clean_group(self) -> None:
         self._preview([self.confirmed.keys[self.confirmed.list.at]])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
@@ -24,7 +25,7 @@ from twinsight.gui.widgets.controls import plain_tip
 Index = QModelIndex | QPersistentModelIndex
 CardsAt = Callable[[int], Sequence[Card]]
 
-NARROWEST_TILE, WIDEST_TILE = 180, 560
+NARROWEST_TILE, WIDEST_TILE = 180, 460
 _TILE_TEXT = cards.text_height(2) + 2 * GAP
 _ROOT = QModelIndex()
 
@@ -171,6 +172,11 @@ class CardGrid(QListView):
             self.verticalScrollBar().value() + self.viewport().height() + _TILE_TEXT - GAP
         ) // tile.height()
         return min(max(rows, 1) * max(self._room // tile.width(), 1), self._model.rowCount())
+
+    @property
+    def path(self) -> Path | None:
+        """The current tile's file."""
+        return self._model.cards_at(self.at)[0].path if self.at >= 0 else None
 
     def page_down(self) -> None:
         """Bring the first row that is not yet in sight to the top."""

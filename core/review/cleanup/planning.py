@@ -96,13 +96,15 @@ def _obstacle(spare: Spare, link: bool) -> str | None:
 
 def _unit(family: list[Spare], companions: Companions) -> Unit | str:
     """Spares of one name as a unit, or why they stay."""
-    going = {spare.copy.path for spare in family}
+    going = {spare.copy.path: spare.keeper.path for spare in family}
     sidecars = {}
     for spare in family:
         path = spare.copy.path
         for companion in companions.media(path):
             if companion not in going:
                 return f"Belongs with {companion.name}, which stays"
+            if going[companion] not in (going[path], *companions.media(going[path])):
+                return f"Belongs with {companion.name}, and their keepers lie apart"
         staying = (other for other in companions.namesakes(path) if other not in going)
         still_used = {sidecar for other in staying for sidecar in companions.sidecars(other)}
         for sidecar in set(companions.sidecars(path)) - still_used:

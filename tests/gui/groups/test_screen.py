@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication
 from tests.disk import Disk
 from tests.rows import add_content, add_pair
 from twinsight.core.library import keepers, labels
+from twinsight.core.model.alignment import Alignment, Sound
 from twinsight.core.model.pairs import Verdict
 from twinsight.gui.commands import Tab
 from twinsight.gui.groups.preview import Preview
@@ -102,6 +103,13 @@ def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group,
     press(Qt.Key.Key_Return)
     assert "The keeper has changed" in spoken(screen.window().findChild(Preview).list)[0]
     assert len(disk.files()) == 2
+
+
+def test_the_preview_warns_of_a_spare_with_other_sound(disk, group, show, press):
+    disk.judge(*group, alignment=Alignment(sound=Sound.DIFFERENT))
+    screen = show()
+    press(Qt.Key.Key_C)
+    assert "its sound is not the keeper's" in spoken(screen.window().findChild(Preview).list)[0]
 
 
 def test_a_protected_folder_keeps_its_spares(disk, group, show, press):

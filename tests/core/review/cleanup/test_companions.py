@@ -66,3 +66,9 @@ def test_of_identical_files_the_one_with_companions_is_kept(disk):
     disk.write("b/1.dng", b"raw")
     disk.clean()
     assert set(disk.files()) == {"b/1.jpg", "b/1.dng"}
+
+
+def test_the_last_whole_live_photo_stays_when_its_halves_are_kept_apart(disk, backed_up):
+    disk.keep(disk.add("stills/a.heic", b"still"), "stills/a.heic")
+    disk.keep(disk.add("clips/a.mov", b"clip", VIDEO), "clips/a.mov")
+    assert not disk.clean().done

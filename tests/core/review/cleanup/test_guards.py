@@ -148,3 +148,11 @@ def test_two_windows_do_not_clean_up_at_once(disk, pair):
     alone = restoring.alone(disk.library, disk.trash, restoring.Outcome())
     with alone, pytest.raises(TwinsightError, match="Another window"):
         disk.clean()
+
+
+def test_an_unplugged_copy_is_not_proposed_over_an_identical_one_that_is_there(disk):
+    for name in "a.jpg", "b copy.jpg", "c copy.jpg":
+        disk.add(name, b"same")
+    (disk.root / "a.jpg").unlink()
+    disk.clean()
+    assert list(disk.files()) == ["b copy.jpg"]

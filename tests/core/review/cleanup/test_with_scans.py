@@ -1,0 +1,25 @@
+import shutil
+
+import pytest
+
+from tests.shelf import Shelf
+from twinsight.core.model.pairs import Verdict
+
+
+@pytest.mark.parametrize("link", [False, True])
+def test_scans_between_a_clean_up_and_its_restore_change_nothing(disk, link):
+    shelf = Shelf(disk.library, disk.root)
+    shutil.copyfile(shelf.photo("a.jpg", 1), shelf / "twin.jpg")
+    shelf.photo("rough.jpg", 1, quality=30)
+    shelf.scan()
+    shelf.label("a.jpg", "rough.jpg", Verdict.DUPLICATE)
+    files, pairs = disk.files(), shelf.pairs()
+
+    assert len(disk.clean(folder=disk.root, link=link).done) == 2
+    shelf.scan()
+    assert shelf.files() == ["a.jpg"]
+    assert not disk.plan().units
+
+    disk.restore()
+    shelf.scan()
+    assert (disk.files(), shelf.pairs(), shelf.workers.decoded) == (files, pairs, [])
