@@ -1,30 +1,30 @@
-"""From stored signatures to stored pairs: which contents to compare, in what order, and keeping the
-result.
-"""
+"""From stored signatures to stored pairs: what to compare, and keeping the results."""
 
-import heapq
 import logging
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from twinsight.core.library import comparisons, contents, pairs, signatures
+from twinsight.core.indexing.agenda import Agenda
+from twinsight.core.indexing.candidates import FULL_GROUP, Finder
+from twinsight.core.indexing.scoring import Scorer
+from twinsight.core.library import comparisons, contents, evidence, pairs, settings, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.matching.compare import compare
-from twinsight.core.matching.dhash_search import COMPLETE_TO, DhashIndex
-from twinsight.core.matching.evidence import MATCHER_VERSION, Evidence
+from twinsight.core.matching.dhash_search import COMPLETE_TO
+from twinsight.core.matching.evidence import DOUBTFUL, MATCHER_VERSION, UNRELATED, Evidence
+from twinsight.core.matching.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.subject import Subject
-from twinsight.core.model.alignment import Alignment
+from twinsight.core.matching.templates import concerns_templates
+from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Kind
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.pairs import Measure, PairKey
 from twinsight.core.signature.hashes import dhash_distance
 
-# Comparisons in one task. More share one file's frames and the cost of a message; fewer show pairs sooner.
-_BATCH = 8
-# A group up to this size has every pair listed.
-FULL_GROUP = 32
+# Comparisons in one task. More share the cost of a message; fewer show pairs sooner.
+_BATCH = 6
 
 Results = dict[PairKey, Evidence | None]
 
@@ -58,89 +58,143 @@ class Match:
 
 
 class Pairing:
+    """Everything that waits is in the library too, so a new one goes on where the last one ended."""
+
     def __init__(self, library: Library, decoder: Decoder = Decoder.AUTO) -> None:
         self._library = library
         self._decoder = decoder
         self._unsearched = deque(signatures.unsearched(library))
-        waiting = comparisons.waiting(library, MATCHER_VERSION)
-        self._waiting = sorted((-likelihood, key) for key, likelihood in waiting.items())
+        self._agenda = Agenda(comparisons.waiting(library, MATCHER_VERSION))
         self._alone: list[PairKey] = []
-        self._indexes: dict[Kind, DhashIndex] = {}
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._library)
 
     @property
     def pending(self) -> int:
-        return len(self._waiting) + len(self._alone) + len(self._unsearched)
+        return len(self._agenda) + len(self._alone) + len(self._unsearched)
 
     def add(self, content_id: int) -> None:
-        subject = self._subjects({content_id})[content_id]
-        found = {PairKey.of(content_id, other): value for other, value in self._candidates(subject).items()}
-        found.pop(PairKey(content_id, content_id), None)
-        self._indexes[subject.facts.kind].add(
-            np.array([content_id]), np.array([subject.signature.dhashes], np.uint64)
-        )
+        """Search for the candidates of a content whose signature has been saved."""
+        signature = signatures.load(self._library, [content_id])[content_id]
+        kind = contents.kind_of(self._library, content_id)
+        found = self._finder.candidates(kind, signature)
+        self._finder.add(content_id, kind, signature)
         with self._library.transaction():
-            for key in comparisons.propose(self._library, found):
-                heapq.heappush(self._waiting, (-found[key], key))
+            self._propose(content_id, found)
             signatures.mark_searched(self._library, content_id)
 
     def next_task(self) -> Comparisons | None:
-        while self._unsearched and not self._waiting:
-            self.add(self._unsearched.popleft())
-        if self._alone:
-            keys = [self._alone.pop()]
-        else:
-            keys = [heapq.heappop(self._waiting)[1] for _ in range(min(_BATCH, len(self._waiting)))]
-        return Comparisons(tuple(keys), self._subjects({i for key in keys for i in key})) if keys else None
+        while True:
+            keys, needless = ([self._alone.pop()], []) if self._alone else self._agenda.take(_BATCH)
+            comparisons.finish(self._library, needless)
+            if keys:
+                subjects = self._subjects({content_id for key in keys for content_id in key})
+                # A content that has no file now waits for a later scan.
+                present = tuple(key for key in keys if subjects.keys() >= set(key))
+                for key in set(keys) - set(present):
+                    self._agenda.done(key, False)
+                if present:
+                    return Comparisons(present, subjects)
+            elif self._unsearched:
+                self.add(self._unsearched.popleft())
+            else:
+                return None
 
     def accept(self, task: Comparisons, results: Results) -> None:
         with self._library.transaction():
-            for key, evidence in results.items():
-                a, b = task.subjects[key.a], task.subjects[key.b]
-                comparisons.finish(self._library, key)
-                bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
-                distance, alignment = (evidence.distance, evidence.alignment) if evidence else (100.0, None)
-                pairs.save(self._library, key, _kind(a, b), distance, bits, alignment, MATCHER_VERSION)
+            comparisons.finish(self._library, results)
+            for key in task.keys:
+                found = results.get(key)
+                if key in results:
+                    self._store(key, task.subjects[key.a], task.subjects[key.b], found)
+                copy = found if found and found.distance <= DOUBTFUL else None
+                self._agenda.done(key, copy is not None and copy.alignment.extent is Extent.WHOLE)
+                if copy:
+                    self._propose_copies_of(key.a, key.b)
+                    self._propose_copies_of(key.b, key.a)
 
     def fail(self, task: Comparisons, reason: str) -> None:
         """A task crashed or hung. Its pairs are tried one by one, so that only the guilty one is given up."""
         if len(task.keys) > 1:
             self._alone += task.keys
         else:
-            logging.getLogger(__name__).warning(
-                "Cannot compare %s: %s", [s.path for s in task.subjects.values()], reason
-            )
+            paths = [subject.path for subject in task.subjects.values()]
+            logging.getLogger(__name__).warning("Cannot compare %s: %s", paths, reason)
             self.accept(task, dict.fromkeys(task.keys))
 
     def finish(self) -> None:
-        pass
+        Scorer(self._library).rescore()
 
     def look_up(self, subject: Subject) -> list[Match]:
         """Compare a file with its candidates in this process, and store nothing. The closest come first."""
-        ids = set(self._candidates(subject))
-        known, matches = contents.load(self._library, ids), []
-        for content_id, other in self._subjects(ids).items():
-            evidence = compare(subject, other)
+        while self._unsearched:
+            self.add(self._unsearched.popleft())
+        others = self._subjects(self._finder.candidates(subject.facts.kind, subject.signature))
+        known, scorer, matches = contents.load(self._library, others), Scorer(self._library), []
+        for content_id, other in others.items():
+            try:
+                found = compare(subject, other)
+            except UnreadableError:
+                found = None
             bits = dhash_distance(subject.signature.dhashes, other.signature.dhashes)
-            distance, alignment = (evidence.distance, evidence.alignment) if evidence else (100.0, None)
-            matches.append(Match(known[content_id], _kind(subject, other), distance, bits, alignment))
+            distance = scorer.distance(found, None, content_id) if found else UNRELATED
+            matches.append(
+                Match(
+                    known[content_id],
+                    _kind(subject, other),
+                    distance,
+                    bits,
+                    found.alignment if found else None,
+                )
+            )
         return sorted(matches, key=lambda match: (match.distance, match.content.id))
 
-    def _candidates(self, subject: Subject) -> dict[int, float]:
-        kind = subject.facts.kind
-        if kind not in self._indexes:
-            self._indexes[kind] = DhashIndex(kind)
-            self._indexes[kind].add(*signatures.dhashes(self._library, kind))
-        near = self._indexes[kind].near(
-            np.array([subject.signature.dhashes], np.uint64), COMPLETE_TO[kind], 3 * COMPLETE_TO[kind]
-        )
-        closest = np.argsort(near.distances, kind="stable")[:FULL_GROUP]
-        return dict(zip(near.ids[closest].tolist(), (-near.distances[closest]).tolist(), strict=True))
+    def _store(self, key: PairKey, a: Subject, b: Subject, found: Evidence | None) -> None:
+        library, kind = self._library, _kind(a, b)
+        bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
+        if found:
+            packed = evidence.pack(found)
+            pairs.save(library, key, kind, found.distance, bits, found.alignment, MATCHER_VERSION, packed)
+            if concerns_templates(found):
+                evidence.mark_unscored(library, key)
+            return
+        # Strangers whose dHashes are close are what a threshold on that measure has to be judged by.
+        radius = max(COMPLETE_TO[kind], settings.threshold(library, kind, Measure.DHASH).value)
+        if (bits is not None and bits <= radius) or pairs.load(library, [key]):
+            pairs.save(library, key, kind, UNRELATED, bits, None, MATCHER_VERSION)
 
-    def _subjects(self, ids: set[int]) -> dict[int, Subject]:
-        signed = signatures.load(self._library, ids)
+    def _propose_copies_of(self, content_id: int, newcomer: int) -> None:
+        """Two copies of the same part of a file are worth comparing, even if the search did not meet them."""
+        copies = evidence.close_to(self._library, content_id, DOUBTFUL, 8 * FULL_GROUP)
+        ours = copies.pop(newcomer, None)
+        sharing = [
+            other
+            for other, theirs in copies.items()
+            if not ours
+            or not theirs
+            or covered(ours) + covered(theirs) - covered(ours + theirs) >= SHORTEST_CLIP
+        ]
+        if len(sharing) < FULL_GROUP:
+            self._propose(newcomer, dict.fromkeys(sharing, 1.0))
+
+    def _propose(self, content_id: int, likelihoods: dict[int, float]) -> None:
+        keyed = {
+            PairKey.of(content_id, other): value
+            for other, value in likelihoods.items()
+            if other != content_id
+        }
+        self._agenda.add({key: keyed[key] for key in comparisons.propose(self._library, keyed)})
+
+    def _subjects(self, ids: Iterable[int]) -> dict[int, Subject]:
+        """Those that have a file."""
+        held = [content for content in contents.load(self._library, ids).values() if content.paths]
+        signed = signatures.load(self._library, (content.id for content in held))
         return {
             c.id: Subject(c.path, c.fingerprint, c.facts, signed[c.id], self._decoder)
-            for c in contents.load(self._library, ids).values()
+            for c in held
+            if c.id in signed
         }
 
 

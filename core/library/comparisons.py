@@ -1,6 +1,6 @@
 """Which two contents have been compared, and which wait to be."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey
@@ -28,6 +28,7 @@ def waiting(library: Library, matcher_version: int) -> dict[PairKey, float]:
     return {PairKey(a, b): likelihood for a, b, likelihood in rows}
 
 
-def finish(library: Library, key: PairKey) -> None:
-    with library.transaction():
-        library.sql.execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, NULL)", key)
+def finish(library: Library, keys: Collection[PairKey]) -> None:
+    if keys:
+        with library.transaction():
+            library.sql.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, NULL)", keys)

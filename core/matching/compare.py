@@ -1,17 +1,57 @@
-"""Comparing two files."""
+"""Comparing two files, from their signatures' first guesses to evidence."""
 
-from twinsight.core.matching.evidence import Evidence
+import numpy as np
+
+from twinsight.core.matching.evidence import DOUBTFUL, Evidence
+from twinsight.core.matching.photos import compare_photos, compare_with_frames
+from twinsight.core.matching.seeds import Seed, rect_to_rect, seeds
 from twinsight.core.matching.subject import Subject
-from twinsight.core.model.alignment import Alignment, Segment
-from twinsight.core.signature.hashes import dhash_distance
+from twinsight.core.matching.videos import compare_videos
+from twinsight.core.model.files import Kind
+from twinsight.core.signature.hashes import dhash_distance, slot_times
+
+# A set of matching views weaker than this, or than this share of the strongest, is not worth decoding for.
+_WEAKEST_SEED, _WEAKEST_SHARE = 0.25, 0.15
+# Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
+_PLAINLY_ALIKE_BITS = 16
 
 
 def compare(a: Subject, b: Subject) -> Evidence | None:
-    """None when they have nothing in common."""
-    bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
-    if bits is None:
-        return None
-    segments = (
-        (Segment(0, a.facts.duration, 0, b.facts.duration),) if a.facts.duration and b.facts.duration else ()
+    """None when they have nothing in common. Swapping the files only swaps the result."""
+    if _order(b) < _order(a):
+        found = compare(b, a)
+        return found and found.swapped()
+    method = (
+        compare_videos
+        if a.facts.kind is Kind.VIDEO
+        else compare_photos
+        if b.facts.kind is Kind.PHOTO
+        else compare_with_frames
     )
-    return Evidence(Alignment(segments=segments), min(100.0, 4 * bits / len(a.signature.dhashes)))
+    best = None
+    for seed in _guesses(a, b):
+        found = method(a, b, seed)
+        if found and (best is None or found.distance < best.distance):
+            best = found
+        # Another geometry can only help while the pictures have not been lined up well.
+        if best and (best.distance <= DOUBTFUL or best.lined_up):
+            break
+    return best
+
+
+def _order(subject: Subject) -> tuple[float, str]:
+    return subject.facts.duration or 0.0, subject.key
+
+
+def _guesses(a: Subject, b: Subject) -> list[Seed]:
+    found = seeds(a.signature.views, b.signature.views)
+    guesses = [
+        seed for seed in found if seed.strength >= max(_WEAKEST_SEED, _WEAKEST_SHARE * found[0].strength)
+    ]
+    bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
+    if bits is not None and bits <= _PLAINLY_ALIKE_BITS * len(a.signature.dhashes):
+        plain = rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))
+        if not any(np.allclose(seed.geometry, plain, atol=0.05) for seed in guesses):
+            times = [slot_times(subject.facts.duration or 0.0)[2:5] for subject in (a, b)]
+            guesses.append(Seed(plain, 0.0, np.column_stack([*times, np.ones(3)])))
+    return guesses

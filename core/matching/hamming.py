@@ -84,7 +84,7 @@ class HammingIndex:
         if not len(codes):
             return
         while self._runs and (
-            len(last := self._runs[-1].codes) < _SCAN_BELOW or len(codes) >= last * _MERGE_SHARE
+            (last := len(self._runs[-1].codes)) < _SCAN_BELOW or len(codes) >= last * _MERGE_SHARE
         ):
             codes = np.concatenate([self._runs.pop().codes, codes])
         self._runs.append(_Run(np.ascontiguousarray(codes), self._shifts, self._width))

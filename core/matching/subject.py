@@ -1,13 +1,14 @@
 """A file as the matcher sees it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from twinsight.core.model.files import Decoder, Facts
 from twinsight.core.signature.signature import Signature
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Subject:
     path: Path
     fingerprint: str
@@ -15,6 +16,12 @@ class Subject:
     signature: Signature
     decoder: Decoder = Decoder.AUTO
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.signature.key(self.fingerprint)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Subject) and self.key == other.key

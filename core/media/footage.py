@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -10,11 +11,12 @@ import numpy as np
 from twinsight.core.media.frames import Frame, Pixels
 from twinsight.core.media.video import HELD_SECONDS, TIME_SLACK, Video
 from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.files import Facts
 
 # Enough to line up a picture that fills a third of the frame. Each pixel more costs in every comparison.
 LONGEST = 192
-# The least time between two kept frames. Closer frames follow faster motion, and fill the cache.
-SPACING = 0.1
+# The time between kept frames. Closer frames follow faster motion, and fill the cache.
+SPACING = 0.125
 # Up to this many pixels in all its frames, a minute of 360p, a video costs less to read through than to seek
 # in.
 _READ_THROUGH_PIXELS = 400e6
@@ -58,14 +60,20 @@ class Footage:
         return cls(np.load(source), np.load(source))
 
 
+def reads_through(facts: Facts) -> bool:
+    """Whether `sample` leaves no gaps in this video."""
+    duration = facts.duration or 0.0
+    pixels = facts.width * facts.height * duration * (facts.frame_rate or 0.0)
+    return duration <= _READ_THROUGH_SECONDS and pixels <= _READ_THROUGH_PIXELS
+
+
 def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels | None]]:
-    """The frames at `moments`, None where there is none, and with them all that came cheaply on the way."""
+    """All that comes cheaply on the way to `moments`, and the frames there: None where none can be
+    decoded.
+    """
     facts = video.facts
     duration, area = facts.duration or 0.0, facts.width * facts.height
-    if (
-        duration <= _READ_THROUGH_SECONDS
-        and area * duration * (facts.frame_rate or 0) <= _READ_THROUGH_PIXELS
-    ):
+    if reads_through(facts):
         frames = list(stretch(video, 0.0, duration, moments))
     else:
         step = np.clip(min(duration / _KEYFRAMES_WANTED, area / _KEYFRAME_PIXELS_A_SECOND), *_KEYFRAME_STEPS)
@@ -73,25 +81,33 @@ def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels
     if not frames:
         raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
     footage = Footage.of(frames)
-    after = np.searchsorted(footage.times, np.array(moments) - TIME_SLACK - 5e-4)
-    shown = []
-    for moment, index in zip(moments, after.tolist(), strict=True):
-        held = index == len(footage.times) or (index > 0 and footage.times[index] > moment + HELD_SECONDS)
-        missing = index == len(footage.times) and video.grabber.faults > 0
-        shown.append(None if missing else footage.frames[index - held])
-    return footage, shown
+    after = np.searchsorted(footage.times, np.array(moments) - 2 * TIME_SLACK).tolist()
+    last = None if video.grabber.faults else footage.frames[-1]
+    return footage, [footage.frames[index] if index < len(footage.times) else last for index in after]
 
 
 def stretch(video: Video, start: float, end: float, moments: Sequence[float] = ()) -> Iterator[Frame]:
-    """Frames from the keyframe before `start` to the first at or after `end`, and one at each of
-    `moments`.
+    """Frames from the keyframe before `start` to the first at or after `end`, and one at each of `moments`.
+
+    The first frame in each step of a fixed grid is kept, so stretches agree where they overlap. A frame
+    that stays on screen, as in a slide show, is repeated.
     """
-    kept = previous = -np.inf
-    for grab in video.grabber.run(start, moments):
-        time = grab.time + TIME_SLACK
-        if time >= kept + SPACING or any(previous < moment <= time for moment in moments):
-            kept = grab.time
-            yield Frame(grab.time, grab.pixels(LONGEST, True))
+    previous, pixels = -np.inf, None
+    for grab in chain(video.grabber.run(start, moments), [None]):
+        time = grab.time + TIME_SLACK if grab else video.facts.duration or 0.0
+        if pixels is not None and time - previous > 2 * HELD_SECONDS and not video.grabber.faults:
+            first = max(previous, start - HELD_SECONDS) // HELD_SECONDS + 1
+            for step in np.arange(first, min(time - HELD_SECONDS, end + HELD_SECONDS) / HELD_SECONDS):
+                yield Frame(float(step * HELD_SECONDS), pixels)
+        if grab is None:
+            return
+        if (
+            pixels is None
+            or time // SPACING > previous // SPACING
+            or any(previous < m <= time for m in moments)
+        ):
+            pixels = grab.pixels(LONGEST, True)
+            yield Frame(grab.time, pixels)
         if time >= end:
             return
         previous = time

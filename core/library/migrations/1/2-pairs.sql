@@ -60,3 +60,8 @@ CREATE TABLE comparisons (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX comparisons_waiting ON comparisons (likelihood) WHERE likelihood IS NOT NULL;
 CREATE INDEX pairs_by_matcher_version ON pairs (matcher_version);
+
+-- Contents whose template may have changed since the distances of their pairs were scored.
+CREATE TABLE unscored (
+    content_id INTEGER PRIMARY KEY REFERENCES contents
+) STRICT;

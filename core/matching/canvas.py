@@ -1,0 +1,102 @@
+"""The part of the picture that two files share, and drawing either file onto it."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from twinsight.core.media.frames import Pixels
+from twinsight.core.model.alignment import Geometry, Rect
+
+# A shared part with a side of fewer pixels than this has nothing to compare.
+_LEAST_SIDE = 8
+
+
+def matrix(geometry: Geometry) -> Pixels:
+    return np.array([*geometry, 0, 0, 1], float).reshape(3, 3)
+
+
+def geometry_of(affine: Pixels) -> Geometry:
+    return Geometry(*affine[:2].ravel().tolist())
+
+
+def onto(rect: Rect) -> Pixels:
+    """The map from the unit square to this rectangle."""
+    return np.array([[rect.width, 0, rect.left], [0, rect.height, rect.top], [0, 0, 1]])
+
+
+def _from_pixels(width: int, height: int) -> Pixels:
+    return np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The size of a file's small frames, and where in them the picture is."""
+
+    width: int
+    height: int
+    picture: Rect
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Canvas:
+    """`to_a` and `to_b` map its pixels to shares of each frame.
+
+    `valid` is 0 where a tilt leaves B's picture.
+    """
+
+    shared: Rect
+    size: tuple[int, int]
+    to_a: Pixels
+    to_b: Pixels
+    valid: Pixels
+
+    @classmethod
+    def over(cls, a: Layout, b: Layout, geometry: Geometry, most_pixels: float) -> Self | None:
+        """Upright as A is, and no finer than the coarser file. None when they share next to nothing."""
+        stretch = abs(geometry.xx * geometry.yy - geometry.xy * geometry.yx)
+        if not 0.01 < stretch < 100:
+            return None
+        shared = a.picture & geometry.inverse().rect(b.picture)
+        width, height = shared.width * a.width, shared.height * a.height
+        if min(width, height) < _LEAST_SIDE:
+            return None
+        scale = math.sqrt(
+            min(width * height, shared.area * stretch * b.width * b.height, most_pixels) / (width * height)
+        )
+        size = max(_LEAST_SIDE, round(width * scale)), max(_LEAST_SIDE, round(height * scale))
+        to_a = onto(shared) @ _from_pixels(*size)
+        to_b = matrix(geometry) @ to_a
+        inside = np.linalg.inv(onto(b.picture) @ _from_pixels(256, 256)) @ to_b
+        valid = cv2.warpAffine(_ONES, inside[:2], size, flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
+        return cls(shared, size, to_a, to_b, valid)
+
+    def draw_a(self, frames: Pixels) -> Pixels:
+        return self._draw(frames, self.to_a)
+
+    def draw_b(self, frames: Pixels) -> Pixels:
+        return self._draw(frames, self.to_b)
+
+    def _draw(self, frames: Pixels, to_frame: Pixels) -> Pixels:
+        """A stack of frames.
+
+        Each is drawn too large and averaged down, so that fine detail does not alias.
+        """
+        to_pixels = np.linalg.inv(_from_pixels(frames.shape[2], frames.shape[1])) @ to_frame
+        over = int(np.clip(math.sqrt(abs(np.linalg.det(to_pixels))) + 0.7, 1, 4))
+        finer = (to_pixels @ np.array([[1, 0, (1 - over) / 2], [0, 1, (1 - over) / 2], [0, 0, over]]) / over)[
+            :2
+        ]
+        width, height = self.size
+        drawn = np.empty((len(frames), height * over, width * over, *frames.shape[3:]), np.uint8)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for frame, out in zip(frames, drawn, strict=True):
+            cv2.warpAffine(frame, finer, (width * over, height * over), out, flags, cv2.BORDER_REPLICATE)
+        tall = drawn.reshape(-1, *drawn.shape[2:])
+        small = cv2.resize(tall, (width, len(frames) * height), interpolation=cv2.INTER_AREA)
+        return small.reshape(len(frames), height, width, *frames.shape[3:])
+
+
+_ONES = np.ones((256, 256), np.uint8)

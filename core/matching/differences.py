@@ -1,0 +1,151 @@
+"""How two aligned pictures differ, once sharpness and colour are evened out."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from twinsight.core.matching.overlays import explain
+from twinsight.core.matching.shapes import box
+from twinsight.core.matching.texture import band, blur, grey, local_mean
+from twinsight.core.media.frames import Pixels
+
+# Structure weaker than this many grey levels is compression noise.
+_NOISE = 0.7
+# Where the two differ slightly all over, structure up to this strong is taken for grain.
+_GRAIN = 2.0
+# A pixel has changed when it is this many grey levels from where the other picture puts it, more on edges.
+_CHANGE = 16.0
+_EDGE_SLACK = 0.2
+_SAMPLES = 2500
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Differences:
+    """Shares of the shared picture, and maps of it.
+
+    `agreement` is the share of the structure outside overlays that is the same in both. `foreign` is the
+    area that shows something else and is no overlay. `marked` is the area under each side's overlays, and
+    `detail` each side's fine detail against the sharper one's.
+    """
+
+    agreement: float
+    support: float
+    foreign: float
+    marked: tuple[float, float]
+    detail: tuple[float, float]
+    same: Pixels
+    changed: Pixels
+
+
+def differences(a: Pixels, b: Pixels, valid: Pixels, sideways: bool = False) -> Differences:
+    """For two pictures on one canvas, both RGB or both grey."""
+    inner = cv2.erode(valid, box(5, 5), borderValue=0)
+    a, b = a.astype(np.float32), b.astype(np.float32)
+    trusted = (_likeness(grey(a), grey(b))[0] > 0.5) & (inner > 0)
+    a, b, detail = _same_sharpness(a, b, trusted)
+    toned_a, toned_b, noise = _same_tone(a, b, inner, trusted)
+    likeness, structure = _likeness(grey(toned_a), grey(toned_b))
+    edges = np.minimum(
+        *(cv2.morphologyEx(grey(side), cv2.MORPH_GRADIENT, box(3, 3)) for side in (toned_a, toned_b))
+    )
+    tolerance = np.where(inner, max(_CHANGE, 4 * noise) + _EDGE_SLACK * edges, np.inf).astype(np.float32)
+    found = explain((a, b), (toned_a, toned_b), tolerance, sideways)
+    covered = cv2.dilate(cv2.bitwise_or(*found.overlays), box(7, 7))
+    telling = structure * inner * (1 - covered)
+    same = telling * np.clip(2.5 * likeness - 1, 0, 1)
+    area = max(1, int(inner.sum()))
+    return Differences(
+        agreement=float(same.sum() / (telling.sum() + 1e-3 * area)),
+        support=float(same.sum() / area),
+        foreign=float(found.foreign.sum() / area),
+        marked=(float(found.overlays[0].sum() / area), float(found.overlays[1].sum() / area)),
+        detail=detail,
+        same=same,
+        changed=found.changed,
+    )
+
+
+def _likeness(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
+    """Around each pixel: the correlation of the two structures, and from 0 to 1 whether either has any."""
+    a, b = band(a), band(b)
+    energy_a, energy_b = np.maximum(local_mean(a * a), 0), np.maximum(local_mean(b * b), 0)
+    slack = _NOISE**2 / 4
+    # Halfway between ignoring a difference in contrast and counting it in full.
+    scale = (np.sqrt(energy_a * energy_b) * 3 + (energy_a + energy_b) / 2) / 4
+    energy = np.maximum(energy_a, energy_b)
+    shared = local_mean(a * b)
+    grain = np.clip(4 * np.median((energy_a + energy_b - 2 * shared)[::3, ::3]), _NOISE**2, _GRAIN**2)
+    return (shared + slack) / (scale + slack), energy**2 / (energy**2 + grain**2)
+
+
+def _same_sharpness(a: Pixels, b: Pixels, trusted: Pixels) -> tuple[Pixels, Pixels, tuple[float, float]]:
+    def fineness(picture: Pixels) -> float:
+        smooth = blur(picture, 1.0)
+        fine, coarse = (
+            cv2.norm(part, cv2.NORM_L1, mask) for part in (picture - smooth, smooth - blur(smooth, 2.0))
+        )
+        return (fine + 1e-3) / (coarse + 1e-3)
+
+    mask = trusted.astype(np.uint8)
+    pictures = [blur(a, 0.6), blur(b, 0.6)]
+    fine = [fineness(grey(picture)) for picture in pictures]
+    sharper = int(fine[1] > fine[0])
+    now = fine[sharper]
+    for sigma in (0.6, 0.8, 1.1, 1.5):
+        if now < 1.08 * min(fine):
+            break
+        pictures[sharper] = blur(pictures[sharper], sigma)
+        now = fineness(grey(pictures[sharper]))
+    return pictures[0], pictures[1], (fine[0] / max(fine), fine[1] / max(fine))
+
+
+def _same_tone(a: Pixels, b: Pixels, inner: Pixels, trusted: Pixels) -> tuple[Pixels, Pixels, float]:
+    """Give one picture the other's colours: whichever way fits better, since grey and clipping lose some."""
+    inside = np.flatnonzero(inner)
+    chosen = inside[:: max(1, len(inside) // _SAMPLES) | 1]
+    prior = trusted.ravel()[chosen] + np.float32(0.05)
+    (fit_a, miss_a), (fit_b, miss_b) = _fit_tone(a, b, chosen, prior), _fit_tone(b, a, chosen, prior)
+    source, target, fit, miss = (a, b, fit_a, miss_a) if miss_a[0] <= miss_b[0] else (b, a, fit_b, miss_b)
+    rows, columns = np.indices(inner.shape, np.float32).reshape(2, -1)
+    toned = np.clip(fit.T @ _terms(source.reshape(inner.size, -1), columns, rows, inner.shape), 0, 255)
+    toned = np.ascontiguousarray(toned.T).reshape(a.shape)
+    # A washed-out or dark copy must not hide its differences, nor a harsh one exaggerate them.
+    spread = [float(grey(side).ravel()[chosen].std()) if len(chosen) else 0.0 for side in (source, target)]
+    gain = np.float32(np.clip(max(spread[0], 30) / (spread[1] + 1), 1, 3))
+    pair = (toned * gain, target * gain) if source is a else (target * gain, toned * gain)
+    return *pair, miss[1] * float(gain)
+
+
+def _terms(colours: Pixels, columns: Pixels, rows: Pixels, shape: tuple[int, ...]) -> Pixels:
+    """What a new colour may depend on: each channel and its square, a curve, and the distance from the
+    middle.
+    """
+    channels = colours.T / 128 - 1
+    level = channels.mean(0)
+    rim = (2 * columns / shape[1] - 1) ** 2 + (2 * rows / shape[0] - 1) ** 2
+    return np.vstack(
+        [np.ones_like(level), channels, channels * channels, level * level * level, rim * (level + 1)]
+    )
+
+
+def _fit_tone(
+    source: Pixels, target: Pixels, chosen: Pixels, prior: Pixels
+) -> tuple[Pixels, tuple[float, float]]:
+    """The fit, with its error against the target's spread and in grey levels. Outliers are weighted down."""
+    shape = source.shape[:2]
+    rows, columns = np.array(np.unravel_index(chosen, shape), np.float32)
+    terms = _terms(source.reshape(shape[0] * shape[1], -1)[chosen], columns, rows, shape)
+    wanted = target.reshape(shape[0] * shape[1], -1)[chosen]
+    stiffness = np.diag([1e-6] + [1e-5] * wanted.shape[1] + [2e-4] * (wanted.shape[1] + 1) + [2e-3]).astype(
+        np.float32
+    )
+    say = prior
+    for _ in range(4):
+        weighted = terms * say
+        fit = np.linalg.solve(weighted @ terms.T + stiffness * (say.sum() + 1), weighted @ wanted)
+        miss = np.abs(np.clip(terms.T @ fit, 0, 255) - wanted).mean(1)
+        typical = float(np.median(miss)) if len(miss) else 0.0
+        say = prior / (1 + (miss / (2 * typical + 2)) ** 2)
+    spread = float(np.abs(wanted - wanted.mean(0)).mean()) if len(miss) else 0.0
+    return fit, (float(np.minimum(miss, 30).sum()) / (spread + 1), typical)

@@ -1,0 +1,62 @@
+"""What it means that two videos share these segments: all of each other, a clip, or only an intro."""
+
+from collections.abc import Iterable, Sequence
+
+from twinsight.core.matching.evidence import LOOK_ALIKE, rising
+from twinsight.core.model.alignment import Extent, Segment
+
+# A video is held in full when no more than this is missing: the ends of a segment are known to about a
+# sample.
+_SLACK_SECONDS, _SLACK_SHARE = 0.75, 0.02
+# A clip is 5 s or more. This allows for its ends, and for a copy that plays faster.
+SHORTEST_CLIP = 4.0
+# What two videos both start or both end with is their channel's, unless it is this much of the shorter.
+_MOSTLY = 0.7
+_AT_THE_END_SECONDS = 2.0
+
+
+def covered(spans: Iterable[tuple[float, float]]) -> float:
+    """The seconds that lie in any of these spans."""
+    total = reached = 0.0
+    for start, end in sorted(spans):
+        total += max(0.0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
+
+
+def extent_of(segments: Sequence[Segment], a_duration: float, b_duration: float) -> Extent:
+    a_held, b_held = (
+        duration - covered(spans) <= max(_SLACK_SECONDS, min(_SLACK_SHARE * duration, SHORTEST_CLIP))
+        for spans, duration in (
+            ([s[:2] for s in segments], a_duration),
+            ([s[2:] for s in segments], b_duration),
+        )
+    )
+    return (
+        Extent.WHOLE
+        if a_held and b_held
+        else Extent.A_IN_B
+        if a_held
+        else Extent.B_IN_A
+        if b_held
+        else Extent.OVERLAP
+    )
+
+
+def overlap_doubt(segments: Sequence[Segment], extent: Extent, a_duration: float, b_duration: float) -> float:
+    """A is the shorter video. Parts count a little, so that whole copies come first."""
+    if extent is Extent.WHOLE:
+        return 0.0
+    shared = covered(segment[:2] for segment in segments)
+    if shared >= _MOSTLY * a_duration and extent is not Extent.OVERLAP:
+        return 4.0
+    inner = [
+        segment
+        for segment in segments
+        if max(segment.a_start, segment.b_start) > _AT_THE_END_SECONDS
+        and max(a_duration - segment.a_end, b_duration - segment.b_end) > _AT_THE_END_SECONDS
+    ]
+    if len(inner) == len(segments) - 1 and shared >= _MOSTLY * a_duration:
+        return 8.0
+    own = max(covered(segment[:2] for segment in inner), covered(segment[2:] for segment in inner))
+    return max(8.0, min(LOOK_ALIKE, rising(SHORTEST_CLIP / (own + 1e-6), 1.0, 2)))

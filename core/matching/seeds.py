@@ -1,0 +1,106 @@
+"""First guesses at how two files line up, from the views that they have in common."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from twinsight.core.matching.canvas import geometry_of, onto
+from twinsight.core.media.frames import Pixels
+from twinsight.core.model.alignment import Geometry, Rect
+from twinsight.core.signature.views import TURNS
+
+# Unrelated views are about 32 bits apart, and the same view in a copy about 8.
+SIMILAR_BITS = 18
+_MOST_MATCHES = 256
+# Two matches agree when they put a point within this share of the frame, plus this share of their distance...
+_NEAR, _DRIFT = 0.03, 0.14
+# ...and their scales are within this ratio.
+_SCALE_RATIO = 1.3
+# A geometry that moves no corner by more than this share of the picture may be no crop at all.
+_NEARLY_WHOLE = 0.05
+
+
+class Seed(NamedTuple):
+    """`anchors` are rows of a time in A, a time in B and a weight, for frames that share views; best
+    first.
+    """
+
+    geometry: Geometry
+    strength: float
+    anchors: Pixels
+
+    def uncropped(self, a: Rect, b: Rect) -> Geometry | None:
+        """The geometry that lays the one picture exactly over the other, if this is near it."""
+        linear = np.array(self.geometry).reshape(2, 3)[:, :2]
+        whole = rect_to_rect(a, b, TURNS[np.tensordot(TURNS, linear).argmax()])
+        corners = [(x, y) for x in (a.left, a.right) for y in (a.top, a.bottom)]
+        apart = np.array([self.geometry.point(*corner) for corner in corners]) - [
+            whole.point(*c) for c in corners
+        ]
+        return whole if np.abs(apart / [b.width, b.height]).max() <= _NEARLY_WHOLE else None
+
+
+def rect_to_rect(a: Rect, b: Rect, turn: Pixels) -> Geometry:
+    about_middle = np.vstack([np.column_stack([turn, 0.5 - turn.sum(1) / 2]), [0, 0, 1]])
+    return geometry_of(onto(b) @ about_middle @ np.linalg.inv(onto(a)))
+
+
+def weight(bits: Pixels) -> Pixels:
+    """How much one match counts: roughly, how unlikely it is by chance. 1 for identical views."""
+    weights: Pixels = ((SIMILAR_BITS + 2 - bits) / (SIMILAR_BITS + 2)) ** 1.5
+    return weights
+
+
+def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
+    """For two files' views: the largest sets of matches that agree on a geometry, strongest first."""
+    if not len(a) or not len(b):
+        return []
+    bits = np.bitwise_count(a["code"][:, None] ^ b["code"])
+    # Each view's closest partner, from both sides: a still scene repeats its views in every frame.
+    flat = np.union1d(
+        np.arange(len(a)) * len(b) + bits.argmin(1), bits.argmin(0) * len(b) + np.arange(len(b))
+    )
+    flat = flat[np.argsort(bits.flat[flat], kind="stable")[:_MOST_MATCHES]]
+    flat = flat[bits.flat[flat] <= SIMILAR_BITS]
+    a, b, weights = a[flat // len(b)], b[flat % len(b)], weight(bits.flat[flat].astype(np.float32))
+    (at_a, size_a), (at_b, size_b) = _places(a), _places(b)
+    turns = TURNS[b["turn"]] @ TURNS[a["turn"]].swapaxes(1, 2)
+    linear = size_b[:, :, None] * turns / size_a[:, None, :]
+    way = turns.reshape(-1, 4) @ np.array([1, 3, 9, 27], np.float32)
+    scale = np.log(size_b.prod(1) / size_a.prod(1)) / 2
+    moved = (at_a - at_a[:, None]) @ linear.swapaxes(1, 2)
+    miss = moved - (at_b - at_b[:, None])
+    agree = np.hypot(miss[..., 0], miss[..., 1]) <= _NEAR + _DRIFT * np.hypot(moved[..., 0], moved[..., 1])
+    agree &= (way == way[:, None]) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
+    found: list[Seed] = []
+    while len(found) < most and weights.any():
+        members = agree[np.argmax((agree @ weights) * (weights > 0))] & (weights > 0)
+        geometry = _fit(at_a[members], at_b[members], linear[members], weights[members])
+        found.append(
+            Seed(geometry, float(weights[members].sum()), _anchors(a[members], b[members], weights[members]))
+        )
+        weights = weights * ~members
+    return found
+
+
+def _places(views: Pixels) -> tuple[Pixels, Pixels]:
+    places = np.column_stack([views[name] for name in "xywh"]).astype(np.float32)
+    return places[:, :2], places[:, 2:]
+
+
+def _fit(at_a: Pixels, at_b: Pixels, linear: Pixels, weights: Pixels) -> Geometry:
+    """Least squares on the centres, drawn towards the views' own scale where the centres are few or close."""
+    shares = weights / weights.sum()
+    middle_a, middle_b, prior = shares @ at_a, shares @ at_b, np.tensordot(shares, linear, 1)
+    from_a, from_b = (at_a - middle_a) * weights[:, None], at_b - middle_b
+    pull = 0.02 * np.sqrt(weights.sum())
+    fitted = (from_b.T @ from_a + pull * prior) @ np.linalg.inv(
+        (at_a - middle_a).T @ from_a + pull * np.eye(2)
+    )
+    return Geometry(*np.column_stack([fitted, middle_b - fitted @ middle_a]).ravel().tolist())
+
+
+def _anchors(a: Pixels, b: Pixels, weights: Pixels) -> Pixels:
+    times, which = np.unique(a["time"] + 1j * b["time"], return_inverse=True)
+    totals = np.bincount(which, weights)
+    return np.column_stack([times.real, times.imag, totals])[np.argsort(-totals, kind="stable")]

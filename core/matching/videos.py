@@ -1,0 +1,158 @@
+"""Comparing two videos.
+
+Motion is the best evidence: another take from the same camera has the same picture, but never moves the
+same way. Where nothing moves, the pictures are inspected as photos are, and the sound decides.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinsight.core.matching.canvas import Canvas
+from twinsight.core.matching.evidence import DOUBTFUL, LOOK_ALIKE, Cells, Evidence, distance_from, rising
+from twinsight.core.matching.listening import compare_sound
+from twinsight.core.matching.looks import LOOK_PIXELS, Looks, Motion
+from twinsight.core.matching.overlap import extent_of, overlap_doubt
+from twinsight.core.matching.pictures import Inspection, foreign_doubt
+from twinsight.core.matching.reel import Reel
+from twinsight.core.matching.refine import COARSE_TO_FINE, RELATED, refine
+from twinsight.core.matching.sampling import sampled_likeness
+from twinsight.core.matching.seeds import Seed
+from twinsight.core.matching.subject import Subject
+from twinsight.core.matching.timeline import COINCIDENT, Likeness, Track
+from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Segment, Sound
+
+_MOST_LINES = 6
+_SHORTEST_SEGMENT = 1.5
+# Motion that correlates this well is the same for certain, and less than this is another take's.
+_SURE_MOTION, _DOUBTFUL_MOTION = 0.95, 0.86
+# Fast motion at another frame rate falls below that. Down to this, frames that match closely make up for it.
+_POSSIBLE_MOTION = 0.65
+# Frames of the main segment that are inspected closely, when motion is certain and when it is not.
+_INSPECTED = 2, 6
+_INSPECT_PIXELS = 12_000
+_FILM_STRIP = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Stretch:
+    segment: Segment
+    track: Track
+    motion: Motion
+
+    @property
+    def seconds(self) -> float:
+        return self.segment.a_end - self.segment.a_start
+
+
+def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | None:
+    """The first is the shorter."""
+    a, b = Reel(first, at=seed.anchors[0, 0]), Reel(second, at=seed.anchors[0, 1])
+    # When the camera moves, frames that share views are often a moment apart, which skews their geometry.
+    # Most copies keep the whole picture, so try that first if it is near.
+    uncropped = seed.uncropped(a.layout.picture, b.layout.picture)
+    anchors = seed.anchors[:3]
+    frames = a.frames(a.nearest(anchors[:, 0])), b.frames(b.nearest(anchors[:, 1]))
+    geometry, correlation = refine(*frames, a.layout, b.layout, seed.geometry, COARSE_TO_FINE[:1])
+    if correlation < RELATED:
+        return None
+    whole = _compare(a, b, uncropped, seed) if uncropped else None
+    if whole and whole[1] >= _SURE_MOTION:
+        return whole[0]
+    geometry, correlation = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
+    tried = uncropped is not None and np.allclose(geometry, uncropped, atol=0.012)
+    fitted = _compare(a, b, geometry, seed) if correlation >= RELATED and not tried else None
+    return min(
+        (found[0] for found in (whole, fitted) if found), key=lambda found: found.distance, default=None
+    )
+
+
+def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence, float] | None:
+    """Also how alike the motion is."""
+    canvas = Canvas.over(a.layout, b.layout, geometry, LOOK_PIXELS)
+    if canvas is None:
+        return None
+    looks = Looks(a, b, canvas)
+    stretches = _stretches(a, b, looks, sampled_likeness(a, b, looks, seed.anchors[0]))
+    if not stretches:
+        return None
+    main = max(stretches, key=lambda stretch: stretch.seconds)
+    motion = main.motion
+    sure = motion.plain and motion.alike >= _SURE_MOTION
+    chosen = main.track.likest(_INSPECTED[not sure])
+    frames = a.frames(chosen.rows), b.frames(chosen.columns)
+    geometry, _ = refine(frames[0][::-2], frames[1][::-2], a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
+    inspection = Inspection.of(*frames, a.layout, b.layout, geometry, _INSPECT_PIXELS)
+    if inspection is None:
+        return None
+    segments = tuple(sorted(stretch.segment for stretch in stretches))
+    extent = extent_of(segments, a.duration, b.duration)
+    doubt, by_motion = _doubt(motion, inspection)
+    doubts = [doubt, overlap_doubt(segments, extent, a.duration, b.duration), *inspection.framing_doubts()]
+    sound = Sound.NONE
+    if doubt <= LOOK_ALIKE:
+        sound = compare_sound(a.subject, b.subject, main.segment, still=not motion.plain)
+    if not by_motion and not motion.plain and (sound is Sound.DIFFERENT or extent is Extent.OVERLAP):
+        doubts.append(LOOK_ALIKE)
+    alignment = Alignment(geometry, *inspection.sides(), extent, segments, _moments(a, b, stretches), sound)
+    cells = (Cells(), Cells()) if by_motion or motion.plain else inspection.cells()
+    # An intro or a card may be shared in one geometry, and the rest in another.
+    lined_up = inspection.lined_up and main.seconds >= a.duration / 2
+    return Evidence(alignment, distance_from(*doubts), *cells, lined_up), motion.alike
+
+
+def _doubt(motion: Motion, inspection: Inspection) -> tuple[float, bool]:
+    """How far the main segment is from a copy, and whether its motion settled that."""
+    by_picture = distance_from(*inspection.picture_doubts())
+    if not motion.any:
+        return by_picture, False
+    by_motion = min(80.0, rising(1 - motion.alike, 1 - _DOUBTFUL_MOTION, 0.8))
+    if motion.alike < _SURE_MOTION or not motion.plain:
+        # What moves may be only a shared backdrop or ticker, around different subjects.
+        foreign = sorted(found.foreign for found in inspection.found)
+        by_motion = max(by_motion, 0.9 * foreign_doubt(foreign[len(foreign) // 3]))
+    if motion.plain:
+        by_picture = max(by_picture, rising(1 - motion.alike, 1 - _POSSIBLE_MOTION, 0.5))
+    return min(by_motion, by_picture), by_motion < DOUBTFUL
+
+
+def _stretches(a: Reel, b: Reel, looks: Looks, likeness: Likeness) -> list[_Stretch]:
+    """The segments along the best line.
+
+    If they move alike, others may lie along further lines: after a cut.
+    """
+    found: list[_Stretch] = []
+    open_rows = np.ones(len(a.times), bool)
+    for _ in range(_MOST_LINES):
+        line = likeness.best_line(open_rows)
+        if line is None:
+            break
+        track, new = likeness.track(line), []
+        times = a.times[track.rows]
+        for start, end in likeness.runs(track, line.overlap(a.duration, b.duration)):
+            inside = (times >= start) & (times <= end) & ~np.isnan(track.likeness)
+            if end - start >= min(_SHORTEST_SEGMENT, a.duration / 2) and inside.any():
+                part = track.only(inside)
+                if open_rows[part.rows].mean() > 0.5:
+                    new.append(_Stretch(line.segment(start, end), part, looks.motion(part)))
+        convincing = [
+            stretch for stretch in new if stretch.motion.any and stretch.motion.alike >= _DOUBTFUL_MOTION
+        ]
+        if not convincing:
+            return found or new
+        found += convincing if found else new
+        for stretch in new:
+            open_rows &= (a.times < stretch.segment.a_start - COINCIDENT) | (
+                a.times > stretch.segment.a_end + COINCIDENT
+            )
+    return found
+
+
+def _moments(a: Reel, b: Reel, stretches: list[_Stretch]) -> tuple[Moment, ...]:
+    ordered = sorted(stretches, key=lambda stretch: stretch.segment)
+    track = Track(*map(np.concatenate, zip(*(stretch.track for stretch in ordered), strict=True)))
+    track = track.likest(_FILM_STRIP)
+    rows = np.column_stack(
+        [a.times[track.rows], b.times[track.columns], np.clip(50 * (1 - track.likeness), 0, 100)]
+    )
+    return tuple(Moment(a_time, b_time, round(distance, 1)) for a_time, b_time, distance in rows.tolist())

@@ -1,0 +1,67 @@
+"""Finding the files that share views with one, however they were cropped, framed, mirrored or turned."""
+
+import numpy as np
+
+from twinsight.core.matching.growing import Growing
+from twinsight.core.matching.hamming import HammingIndex
+from twinsight.core.matching.seeds import weight
+from twinsight.core.media.frames import Pixels
+from twinsight.core.signature.views import TURNS
+
+# Views further apart than this are mostly met by chance.
+_RADIUS = 13
+# A view that thousands of files have, such as a logo's, finds only the earliest of them.
+_DEEPEST = 128
+# The weight of matches that makes a candidate: a base, and more for files with many views to meet by chance.
+_LEAST, _LEAST_A_VIEW = 0.3, 0.004
+# Past this many views in the index, chance candidates would outnumber the files. The least weight then
+# grows by this power of the index's size.
+_CROWDED, _CROWDING = 50_000, 0.3
+
+# For the turns of two views: one of eight numbers for how the one picture is turned against the other.
+_RELATIVE = np.einsum("bij,akj,tik->abt", TURNS, TURNS, TURNS).argmax(2)
+
+
+class ViewIndex:
+    def __init__(self) -> None:
+        self._index = HammingIndex(chunks=4)
+        self._turns = Growing(np.uint8)
+        self._ids = Growing(np.int64)
+        # Where each content's views end.
+        self._ends = Growing(np.int64)
+
+    def add(self, ids: Pixels, counts: Pixels, codes: Pixels, turns: Pixels) -> None:
+        """The views of these contents, one after the other."""
+        self._ends.extend(len(self._turns.rows) + np.cumsum(counts))
+        self._ids.extend(ids)
+        self._turns.extend(turns)
+        self._index.add(codes)
+
+    def near(self, views: Pixels) -> tuple[Pixels, Pixels]:
+        """Content ids, and how many times over each has the weight that makes a candidate.
+
+        The same both ways.
+        """
+        hits = self._index.near(np.ascontiguousarray(views["code"]), _RADIUS, reach=1, deepest=_DEEPEST)
+        ends = self._ends.rows
+        owners = np.searchsorted(ends, hits.codes, side="right")
+        ways, way = np.unique(
+            owners * 8 + _RELATIVE[views["turn"][hits.queries], self._turns.rows[hits.codes]],
+            return_inverse=True,
+        )
+        closest = np.argsort(hits.distances, kind="stable")
+        way, weights = way[closest], weight(hits.distances[closest])
+        totals = []
+        # A view counts once, for its closest partner, whichever file it is in.
+        for side in (hits.queries, hits.codes):
+            once = np.unique(way * (1 << 32) + side[closest], return_index=True)[1]
+            totals.append(np.bincount(way[once], weights[once], len(ways)))
+        owners = ways // 8
+        sizes = ends[owners] - np.where(owners > 0, ends[owners - 1], 0)
+        least = (_LEAST + _LEAST_A_VIEW * np.sqrt(sizes * len(views))) * max(
+            1, len(self._turns.rows) / _CROWDED
+        ) ** _CROWDING
+        strengths = np.minimum(*totals) / least
+        best = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths >= 1)]
+        best = best[np.sort(np.unique(owners[best], return_index=True)[1])]
+        return self._ids.rows[owners[best]], strengths[best]
