@@ -117,19 +117,11 @@ def describe(
             kept = keeper or Copy(best, home)
             reason = ranking[0].reason if len(present) > 1 else "all copies are byte-identical"
         advertised = listings.shown_by_listings(library, present)
-        spares = [
-            _spare(
-                Copy(content, path),
-                kept,
-                known,
-                compared.get(PairKey.of(kept.content.id, content.id)),
-                protected,
-                advertised,
-            )
-            for content in (best.content for best in ranking)
-            for path in content.paths
-            if path != kept.path
-        ]
+        spares = []
+        for content in (best.content for best in ranking):
+            pair = compared.get(PairKey.of(kept.content.id, content.id))
+            others = (Copy(content, path) for path in content.paths if path != kept.path)
+            spares += [_spare(copy, kept, known, pair, protected, advertised) for copy in others]
         yield Group(members[0], kept, reason, tuple(spares), disputes)
 
 
@@ -157,17 +149,23 @@ def _spare(
     alignment = pair.alignment if pair else None
     if alignment and copy.content.id > keeper.content.id:
         alignment = alignment.swapped()
-    hold = "In a protected folder" if copy.path in protected else _hold(copy, keeper, known, alignment)
-    hold = "A listing shows it" if copy.content.id in advertised else hold
+    hold = "In a protected folder" if copy.path in protected else None
+    hold = hold or _hold(copy, keeper, known, alignment, advertised)
     lacks = quality.shortfalls(own, kept, alignment)
     has = quality.shortfalls(kept, own, alignment and alignment.swapped())
     other_sound = alignment is not None and alignment.sound is Sound.DIFFERENT
     return Spare(copy, keeper, hold, quality.in_order(lacks), quality.in_order(has), other_sound)
 
 
-def _hold(copy: Copy, keeper: Copy, known: Groups, alignment: Alignment | None) -> str | None:
+def _hold(
+    copy: Copy, keeper: Copy, known: Groups, alignment: Alignment | None, advertised: set[int]
+) -> str | None:
     """Why the labels and facts do not let a spare go. In the alignment, the spare is A."""
     own, kept = copy.content, keeper.content
+    if own.id in advertised:
+        return "A listing shows it"
+    if kept.id in advertised:
+        return "The keeper is a listing's photo, which may be only a download"
     if known.is_disputed(kept.id):
         return "Its group has a contradiction"
     if Verdict.UNSURE in (

@@ -14,17 +14,13 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-
+from tests.benchmarks.on_screen import run_until, running_window
 from tests.disk import Disk
 from tests.rows import OVERLAID, add_content
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.review import groups, originals, verdicts
 from twinsight.gui.commands import Tab
-from twinsight.gui.desktop import Desktop
-from twinsight.gui.pictures import Pictures
-from twinsight.gui.startup import start_qt
 
 
 @contextmanager
@@ -51,41 +47,21 @@ def fill(library, count):
 
 
 def wait(what, condition):
-    """Run the window until a condition holds, and say how long that and its longest stall took."""
-    loop, timer, ticks = (
-        QEventLoop(),
-        QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer),
-        [time.perf_counter()],
-    )
-
-    def tick():
-        ticks.append(time.perf_counter())
-        if condition():
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    loop.exec()
-    stall = max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
-    print(f"{what}: {(ticks[-1] - ticks[0]) * 1000:,.0f} ms, longest stall {stall * 1000:.0f} ms")
+    start = time.perf_counter()
+    stall = run_until(condition)
+    print(f"{what}: {(time.perf_counter() - start) * 1000:,.0f} ms, longest stall {stall * 1000:.0f} ms")
 
 
-def window(path):
-    pictures = Pictures()
-    desktop = Desktop(start_qt(), pictures)
-    desktop.start(path)
-    wait("the window's own start", lambda: desktop.window.context.library.idle)
-    page = desktop.window.screens[Tab.GROUPS].confirmed
-    desktop.window.show_tab(Tab.GROUPS)
+def browse(window):
+    run_until(lambda: window.context.library.idle)
+    page = window.screens[Tab.GROUPS].confirmed
+    window.show_tab(Tab.GROUPS)
     wait("first group on show", lambda: page.current)
-    wait("all groups listed", lambda: desktop.window.context.library.idle)
     page.list.fill(len(page.keys), len(page.keys) - 1)
     wait("jump to the last group", lambda: page.current)
     page.grid.step(1)
     page.keep()
     wait("change of keeper", lambda: page.current.group.reason == "your choice")
-    desktop.window.close()
-    pictures.close()
 
 
 def clean_up(root, count):
@@ -112,7 +88,6 @@ def main():
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update({f"XDG_{name}_HOME": scratch for name in ("DATA", "CONFIG", "CACHE", "STATE")})
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         path = options.keep or Path(scratch, "large.sqlite")
         new = not path.exists()
@@ -122,7 +97,8 @@ def main():
             with timed("what follows from one verdict", 1000):
                 for n in range(1, 2000, 2):
                     groups.inferred_around(library, [PairKey(n, n + 1)])
-        window(path)
+        with running_window(path, Path(scratch)) as window:
+            browse(window)
         clean_up(Path(scratch), options.files)
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.rows import VIDEO, add_pair
-from twinsight.core.library import journal, keepers, labels
+from twinsight.core.library import journal, keepers, labels, listings
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Verdict
@@ -156,3 +156,8 @@ def test_an_unplugged_copy_is_not_proposed_over_an_identical_one_that_is_there(d
     (disk.root / "a.jpg").unlink()
     disk.clean()
     assert list(disk.files()) == ["b copy.jpg"]
+
+
+def test_a_listings_photo_is_no_keeper_for_the_curators_own_file(disk, pair, monkeypatch):
+    monkeypatch.setattr(listings, "shown_by_listings", lambda library, ids: {pair[0]})
+    assert "listing's photo" in disk.holds()["spare.jpg"]
