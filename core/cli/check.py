@@ -17,11 +17,12 @@ def check(
 ) -> None:
     """Name the original that each file duplicates, as JSON lines."""
     from twinsight.core import log
+    from twinsight.core.cli.meter import meter
     from twinsight.core.indexing.checking import Checker
 
     log.start()
     unread = 0
-    with Checker(library_path(library, existing=not add), isolated=True) as checker:
+    with Checker(library_path(library, existing=not add), isolated=True) as checker, meter(checker.job):
         for file in files:
             line: dict[str, Any] = {"path": file, "duplicate_of": None, "distance": None, "overlaps": []}
             try:

@@ -29,7 +29,13 @@ def _bar(job: Job, over: threading.Event) -> None:
     from rich.progress import BarColumn, Progress
 
     columns = "{task.description}", BarColumn(), "{task.fields[pace]}"
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        auto_refresh=False,
+    ) as bar:
         task = bar.add_task("", total=None, pace="", visible=False)
         while not over.wait(_BAR_SECONDS):
             now = job.progress

@@ -63,10 +63,14 @@ class Checker:
     def __init__(self, library: str | PathLike[str] | None = None, isolated: bool = False) -> None:
         self._library = Library(Path(library) if library else default_path())
         self._workers = LocalWorkers(1) if isolated else InlineWorkers()
-        self._scanner = Scanner(self._library, self._workers, Job())
+        self.job = Job()
+        self._scanner = Scanner(self._library, self._workers, self.job)
 
     def check(self, file: str | PathLike[str], add: bool = False) -> Answer:
-        """With `add`, index the file too, so that its pairs reach the review queue."""
+        """With `add`, index the file too, so that its pairs reach the review queue.
+
+        Adding waits for any scan that is running, and `job` shows that.
+        """
         asked, library = Path(file), self._library
         path = folders.real_path(asked)
         arrival = recognition.arrival_at(path)
@@ -99,7 +103,7 @@ class Checker:
 
     def _outside(self, asked: Path, path: Path, size: int) -> Answer:
         library, known = self._library, self._same_bytes(path)
-        if known and (first := stored.first_files(library, [known])):
+        if known and (first := files.first_of(library, [known])):
             return self._stored(asked, known, first[known], further_copy=True)
         self._workers.start()
         pairing = self._scanner.pairing()

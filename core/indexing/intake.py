@@ -27,13 +27,13 @@ _CHANGED = "It changed while it was being read. The next scan tries again."
 
 
 class Intake:
-    """`links` counts the paths that were only another name for a known file. `renamed` is set
-    once a file has been found to be the very one from a folder that is no longer there.
+    """Also notes what it met: how many `links` to known files, whether any known content was
+    `recognised` at a path, and whether a file's folder was `renamed` with the file left as it was.
     """
 
     def __init__(self, library: Library, pairing: Pairing, decoder: Decoder) -> None:
         self.links = 0
-        self.renamed = False
+        self.recognised = self.renamed = False
         self._library = library
         self._pairing = pairing
         self._decoder = decoder
@@ -74,6 +74,7 @@ class Intake:
             reading = yield from self._read_ahead(arrival, claims)
         yield MY_TURN
         if known := recognition.same_file(self._library, arrival):
+            self.recognised = True
             self.renamed |= not recognition.is_link(arrival, known)
             self._place(arrival, known.content_id, known)
             return
@@ -85,6 +86,7 @@ class Intake:
             reading = replace(reading, digest=digest)
             content_id = yield from recognition.by_digest(self._library, digest, twins)
         if content_id is not None:
+            self.recognised = True
             self._place(arrival, content_id, recognition.former_self(self._library, arrival, content_id))
             return
         if reading.signed is None:

@@ -17,11 +17,13 @@ from twinsight.core.indexing.keeping_up import KeepingUp
 from twinsight.core.indexing.messages import Check, Checked, Failed, Report, Request, Scan, Status, Switch
 from twinsight.core.indexing.progress import Cancelled, Job
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.indexing.workers import LocalWorkers, step_back
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.review import originals
 
+# Behind the window and its pictures, and ahead of the workers that wait for it.
+_NICENESS = 5
 _REPORT_SECONDS = 0.05
 _IDLE_SECONDS = 0.25
 # While verdicts keep coming. Shorter loses fewer to a damaged disk, and copies the library more often.
@@ -46,6 +48,7 @@ class Service:
     def run(self) -> None:
         """Serve until the window closes its end, or dies."""
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        step_back(_NICENESS)
         log.start()
         loops = self._scan, self._check, partial(self._follow, self._keep), partial(self._follow, self._hash)
         threads = [threading.Thread(target=self._guarded, args=(loop,), daemon=True) for loop in loops]

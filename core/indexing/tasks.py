@@ -72,6 +72,12 @@ class Tasks:
             self.wait()
         return outcome.result()
 
+    def poll(self) -> bool:
+        """Call back for a task that has ended, if one has."""
+        if ready := not self._ended.empty():
+            self.wait()
+        return ready
+
     def wait(self) -> None:
         """Call back for the next task to end. Returns soon even if none does, so that a cancel is seen."""
         ended = None

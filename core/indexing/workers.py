@@ -105,17 +105,22 @@ class LocalWorkers(Workers):
         return self._pool
 
 
-def _prepare(niceness: int) -> None:
-    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
-    # pebble's own handler would wait for a decoder that hangs.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def step_back(niceness: int) -> None:
+    """Let this process yield to the window, and to whatever else the user is doing."""
     if sys.platform == "win32":
         import ctypes
 
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.nice(niceness)
+
+
+def _prepare(niceness: int) -> None:
+    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
+    # pebble's own handler would wait for a decoder that hangs.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    step_back(niceness)
     if sys.platform == "linux":
         import resource
 

@@ -87,7 +87,7 @@ def kind_of(library: Library, content_id: int) -> Kind:
 def labelled_without_digest(library: Library) -> list[int]:
     rows = library.sql.execute(
         "SELECT id FROM contents WHERE id IN (SELECT a FROM labels UNION SELECT b FROM labels)"
-        " AND digest IS NULL"
+        " AND digest IS NULL AND EXISTS (SELECT 1 FROM files WHERE content_id = contents.id AND NOT offline)"
     )
     return [content_id for (content_id,) in rows]
 

@@ -1,5 +1,6 @@
 """The paths that scans have seen, each with the stamp that it had."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -115,8 +116,10 @@ def outside(library: Library, roots: Iterable[Path]) -> list[Path]:
     ]
 
 
-def content_ids(library: Library) -> list[int]:
-    """The contents that some file holds, in the order of first sight."""
-    return [
-        id_ for (id_,) in library.sql.execute("SELECT DISTINCT content_id FROM files ORDER BY content_id")
-    ]
+def first_of(library: Library, ids: Iterable[int]) -> dict[int, int]:
+    """The earliest file of each of these contents that has one."""
+    rows = library.sql.execute(
+        "SELECT value, (SELECT min(id) FROM files WHERE content_id = value) FROM json_each(?)",
+        (json.dumps(list(ids)),),
+    )
+    return {content_id: file_id for content_id, file_id in rows if file_id}

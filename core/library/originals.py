@@ -70,15 +70,6 @@ def matched(library: Library, ids: Iterable[int]) -> list[Link]:
     return list(map(Link._make, rows))
 
 
-def first_files(library: Library, ids: Iterable[int]) -> dict[int, int]:
-    """The earliest file of each of these contents that has one."""
-    rows = library.sql.execute(
-        "SELECT value, (SELECT min(id) FROM files WHERE content_id = value) FROM json_each(?)",
-        (json.dumps(list(ids)),),
-    )
-    return {content_id: file_id for content_id, file_id in rows if file_id}
-
-
 def of_file(library: Library, file_id: int) -> Original:
     """A file's original, which may be the file itself."""
     query = "SELECT coalesce(duplicate_of, id) FROM files WHERE id = ?"

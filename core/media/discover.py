@@ -105,10 +105,10 @@ class Walk:
                 continue
             if not is_folder:
                 yield from self._file(entry.path)
-            elif linked:
-                self._folders.append((entry.path, status.st_dev))
-            else:
+            elif not linked:
                 self._folders.appendleft((entry.path, status.st_dev))
+            elif not _leads_up(entry.path):
+                self._folders.append((entry.path, status.st_dev))
 
     def _file(self, path: str) -> Iterator[tuple[str, Stamp]]:
         try:
@@ -116,6 +116,11 @@ class Walk:
         except OSError as error:
             if not isinstance(error, FileNotFoundError) or os.path.islink(path):
                 self.failed[path] = error
+
+
+def _leads_up(link: str) -> bool:
+    """A link to a folder above itself would bring in all that lies beside the one that was asked for."""
+    return Path(os.path.realpath(os.path.dirname(link))).is_relative_to(os.path.realpath(link))
 
 
 def is_offline(volume: Path) -> bool:

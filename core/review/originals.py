@@ -51,7 +51,7 @@ class _Place(NamedTuple):
 def _places(library: Library, near: groups.Groups, ids: set[int]) -> dict[int, _Place]:
     """For each group of these contents that has a file."""
     members = {member for group in set(map(near.group_of, ids)) for member in near.copies_of(group)}
-    first = originals.first_files(library, members)
+    first = files.first_of(library, members)
     places: dict[int, _Place] = {}
     for content_id, path in keepers.chosen(library, first).items():
         file = files.at(library, path)

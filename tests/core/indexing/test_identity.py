@@ -188,3 +188,13 @@ def test_ids_follow_scan_then_path_whichever_worker_ends_first(shelf, monkeypatc
     shelf.scan(workers=workers)
     assert shelf.files() == [*later, "a.jpg"]
     assert [shelf.content(name) for name in shelf.files()] == list(range(1, 10))
+
+
+def test_a_new_copy_is_paired_with_a_file_that_moved_in_the_same_scan(shelf, home):
+    shelf.photo("m.jpg", 1)
+    shelf.scan()
+    shutil.rmtree(home / "cache")
+    (shelf / "m.jpg").rename(shelf / "z.jpg")
+    shelf.photo("a.jpg", 1, quality=50)
+    shelf.scan()
+    assert shelf.pairs() == {("a.jpg", "z.jpg"): ""}

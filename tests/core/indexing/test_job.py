@@ -49,6 +49,13 @@ def test_a_file_that_crashes_hangs_or_exhausts_its_decoder_fails_alone(shelf):
     assert "hang.jpg" in shelf.files()
 
 
+@pytest.fixture
+def job():
+    made = Job()
+    yield made
+    made.cancel()  # A failed test must not leave a paused scan behind.
+
+
 def scan_elsewhere(shelf, job, pool=None):
     def scan():
         with Library(shelf.library.path) as library:
@@ -73,10 +80,9 @@ class Pausing(Watched):
 
 
 @pytest.mark.parametrize("cancel", [False, True])
-def test_a_paused_scan_shows_its_pairs_and_ends_the_same_whether_resumed_or_cancelled(shelf, cancel):
+def test_a_paused_scan_shows_its_pairs_and_ends_the_same_whether_resumed_or_cancelled(shelf, job, cancel):
     for number in range(12):
         shelf.photo(f"{number:02}.jpg", number // 2, quality=90 - 40 * (number % 2))
-    job = Job()
     pool = Pausing(job)
     scan = scan_elsewhere(shelf, job, pool)
     wait_until(pool.paused.is_set)
@@ -94,9 +100,8 @@ def test_a_paused_scan_shows_its_pairs_and_ends_the_same_whether_resumed_or_canc
     assert set(shelf.pairs()) == {(f"{number:02}.jpg", f"{number + 1:02}.jpg") for number in range(0, 12, 2)}
 
 
-def test_a_second_scan_says_that_it_waits_for_the_first(shelf):
+def test_a_second_scan_says_that_it_waits_for_the_first(shelf, job):
     shelf.photo("a.jpg", 1)
-    job = Job()
     with locks.held(shelf.library, "scan", pytest.fail):
         scan = scan_elsewhere(shelf, job)
         wait_until(lambda: job.progress.stage is Stage.WAITING)

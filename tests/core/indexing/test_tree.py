@@ -20,6 +20,8 @@ def test_links_to_one_file_are_never_a_pair(shelf):
     (shelf / "a-symlink.jpg").symlink_to(real)
     os.link(real, shelf / "the-hard-link.jpg")
     (shelf / "loop").symlink_to(".")
+    (shelf / "up").symlink_to("..")
+    shelf.photo("../beside.jpg", 2)
     (shelf / "self.jpg").symlink_to("self.jpg")
     shelf.scan()
     assert (shelf.files(), shelf.pairs()) == (["real.jpg"], {})
