@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.media import film, write_video
 from twinsight.core.indexing.checking import Checker
 from twinsight.core.library import settings
 from twinsight.core.model.errors import UnreadableError
@@ -75,3 +76,15 @@ def test_check_follows_the_threshold(shelf, checker):
 def test_a_missing_file_raises(shelf, checker):
     with pytest.raises(UnreadableError, match="no such file"):
         checker.check(shelf / "nowhere.jpg")
+
+
+def test_a_film_is_never_the_duplicate_of_a_clip_from_it(shelf):
+    frames = film(1, seconds=16)
+    clip = write_video(shelf / "clip.mp4", frames[48:144])
+    whole = write_video(shelf / "../film.mp4", frames)
+    shelf.scan()
+    with Checker(shelf.library.path) as checker:
+        for add in (False, True):
+            answer = checker.check(whole, add)
+            assert answer.duplicate_of is None
+            assert [(overlap.path, overlap.contained) for overlap in answer.overlaps] == [(clip, True)]
