@@ -1,10 +1,11 @@
 """Starting Qt, which aborts the process where a person needs to be told what to install."""
 
-import ctypes
 import os
 import re
 import signal
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,23 +21,23 @@ SWITCH_SECONDS = 0.0005
 
 def start_qt() -> "QApplication":
     try:
-        from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise TwinsightError(missing_library(str(error))) from error
+        raise TwinsightError(_why_no_window(str(error))) from error
 
     heard: list[str] = []
 
     def explain_instead_of_aborting(kind: QtMsgType, _: object, text: str) -> None:
         heard.append(text)
         if kind == QtMsgType.QtFatalMsg:
-            plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
-            print(f"twinsight: {_why_no_window(plugins, heard[0])}", file=sys.stderr, flush=True)
+            print(f"twinsight: {_why_no_window(heard[0])}", file=sys.stderr, flush=True)
             os._exit(1)
 
     qInstallMessageHandler(explain_instead_of_aborting)
     app = QApplication(["twinsight"])
     qInstallMessageHandler(None)
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # It lists the sound systems that it tried.
     app.setApplicationName("Twinsight")
     app.setDesktopFileName("twinsight")
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -44,30 +45,40 @@ def start_qt() -> "QApplication":
     return app
 
 
-def missing_library(loader_error: str) -> str:
-    """Turn the dynamic loader's complaint into the package to install."""
-    found = re.search(r"(lib[\w+.-]+?)\.so\.(\d+): cannot open", loader_error)
-    if not found:
-        return f"Qt cannot be loaded: {loader_error}"
-    name, version = found.groups()
-    # Debian's rule for naming a library's package, and its one exception among Qt's needs.
-    package = f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}"
-    package = "libglib2.0-0" if name.endswith("-2.0") else package
+def advice(linker_listing: str) -> str | None:
+    """What to install, given what `ldd` says of a library. None if nothing is missing."""
+    missing = sorted(set(re.findall(r"(lib\S+)\.so\.(\d+) => not found", linker_listing)))
+    if not missing:
+        return None
+    packages = " ".join(dict.fromkeys(_debian_package(*each) for each in missing))
+    provides = " ".join(f"'{name}.so.{version}()(64bit)'" for name, version in missing)
     return (
-        f"The window needs the system library {name}.so.{version}, which is missing.\n"
-        f"  Debian, Ubuntu:  sudo apt install {package}\n"
-        f"  Fedora:          sudo dnf install '{name}.so.{version}()(64bit)'"
+        "The window needs system libraries that are missing. Install them, and try again.\n"
+        f"  Debian, Ubuntu:  sudo apt install {packages}\n"
+        f"  Fedora:          sudo dnf install {provides}"
     )
 
 
-def _why_no_window(plugins: Path, first_complaint: str) -> str:
-    if sys.platform != "linux":
-        return f"The window cannot be opened: {first_complaint}"
-    display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if not display:
-        return "There is no display to open the window on. The commands under `twinsight --help` need none."
-    try:
-        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
-    except OSError as error:
-        return missing_library(str(error))
-    return f"The window cannot be opened on display {display}: {first_complaint}"
+def _debian_package(name: str, version: str) -> str:
+    """Debian's rule for naming a library's package, and its one exception among Qt's needs."""
+    if name in ("libglib-2.0", "libgthread-2.0"):
+        return "libglib2.0-0"
+    return f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}"
+
+
+def _why_no_window(complaint: str) -> str:
+    if sys.platform == "linux":
+        if not (
+            os.environ.get("DISPLAY")
+            or os.environ.get("WAYLAND_DISPLAY")
+            or os.environ.get("QT_QPA_PLATFORM")
+        ):
+            return "There is no display to open the window on. The other commands need none."
+        import PySide6
+
+        # The X11 plugin needs all that the rest of Qt does, and `ldd` names every missing library at once.
+        plugin = Path(PySide6.__file__).parent / "Qt/plugins/platforms/libqxcb.so"
+        with suppress(OSError):
+            if found := advice(subprocess.run(["ldd", plugin], capture_output=True, text=True).stdout):
+                return found
+    return f"The window cannot be opened: {complaint}"

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from twinsight.core.library import labels
@@ -60,6 +60,7 @@ class MainWindow(QWidget):
         context.actions.bind(
             Command.REDO, partial(context.turns.take, partial(self._step, labels.redo, "redo"))
         )
+        context.actions[Command.BACK_TO_QUEUE].triggered.connect(self.toast.dismiss)
         context.turns.dropped.connect(self._report_dropped)
 
         self.features = [make(context) for make in screens.FEATURES]
@@ -77,6 +78,10 @@ class MainWindow(QWidget):
         self.context.actions.follow(tab)
         self._stack.setCurrentWidget(self.screens[tab])
         self.screens[tab].setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.toast.dismiss()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

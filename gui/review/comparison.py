@@ -75,7 +75,9 @@ class Comparison(QWidget):
             action_button(context.actions[c])
             for c in (*_VIEWS.values(), Command.ALIGNED, Command.REAL_PIXELS)
         ]
-        status = row(self._emblem, self.status, gap=GAP // 2)
+        self._confirm_all = action_button(context.actions[Command.CONFIRM_IDENTICAL])
+        self._confirm_all.setProperty("role", "link")
+        status = row(self._emblem, self.status, self._confirm_all, gap=GAP // 2)
         toolbar = row(row(*tools[:4], gap=2), row(*tools[4:], gap=2), gap=2 * GAP)
         header = column(
             row(self.distance, self.dhash, status, STRETCH, toolbar, gap=12), self.sentence, gap=0
@@ -113,6 +115,7 @@ class Comparison(QWidget):
         self.dhash.setText(f"dHash {bits}" + ("" if within else "  ·  beyond the threshold"))
         self.sentence.setText(card.listings.explain() if card.listings else explain(pair, within))
         self.sentence.setToolTip(plain_tip(self.sentence.text()))
+        self._confirm_all.setVisible(pair.identical and not stands)
         self._emblem.setVisible(bool(stands))
         if stands.verdict:
             self._emblem.set(MARKS[stands.verdict].icon, MARKS[stands.verdict].color)

@@ -80,7 +80,7 @@ class Cursor(QObject):
         revisiting = bool(self._model.queue.standing(row))
 
         def save(library: Library) -> list[PairKey]:
-            keys = list(map(decode, codes)) or [shown]
+            keys = list(map(decode, codes)) if len(codes) > 1 else [shown]
             if verdict:
                 verdicts.give(library, keys, verdict, note)
             else:
@@ -132,12 +132,15 @@ class Cursor(QObject):
                 then(keys)
                 self._model.announce(keys)
             finally:
+                self._model.pause("saving", False)
                 context.turns.release()
 
         def failed(message: str) -> None:
+            self._model.pause("saving", False)
             context.turns.fail()
             context.warn(f"The verdict was not saved. {message}")
 
+        self._model.pause("saving", True)
         context.turns.hold()
         context.library.write(work, saved, failed)
 

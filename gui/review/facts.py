@@ -49,7 +49,7 @@ class FileFacts(QWidget):
         more = icon_button("more", f"More for file {'AB'[side]}")
         more.setMenu(menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        top = row(letter := label("AB"[side], "side"), self.name, self.better, STRETCH, more)
+        top = row(letter := label("AB"[side], "letter"), self.name, self.better, STRETCH, more)
         top.setAlignment(letter, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(column(top, self.chips, self.folder, gap=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

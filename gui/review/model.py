@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import partial
 
@@ -46,7 +46,9 @@ class QueueModel(QAbstractListModel):
         self.filter, self.order = Filter(), Order.CLOSEST
         self.current: PairKey | None = None
         self.complete = False
-        self._paused = self._busy = self._announcing = False
+        self._busy = self._announcing = False
+        self._pauses: set[str] = set()
+        self._held_back: Callable[[], None] | None = None
         self._needs: set[_Need] = set()
         self._generation = 0
         self._since_asked: list[Standings] = []
@@ -97,10 +99,11 @@ class QueueModel(QAbstractListModel):
         else:
             self._build(also=also, first=True)
 
-    def pause(self, paused: bool) -> None:
-        """While paused, the rows stay as they are."""
-        self._paused = paused
-        self._proceed()
+    def pause(self, reason: str, paused: bool) -> None:
+        """While there is any reason to, the rows stay as they are, unless a new queue is asked for."""
+        (self._pauses.add if paused else self._pauses.discard)(reason)
+        if not self._pauses and (self._needs or self._held_back):
+            QTimer.singleShot(0, self, self._proceed)
 
     def take_in(self, changed: Standings, keys: Sequence[PairKey]) -> None:
         self.queue.update(changed)
@@ -134,7 +137,10 @@ class QueueModel(QAbstractListModel):
         self._proceed()
 
     def _proceed(self) -> None:
-        if self._paused or self._busy or not self.started:
+        if not self._pauses and (held_back := self._held_back):
+            self._held_back = None
+            held_back()
+        if self._pauses or self._busy or not self.started:
             return
         if _Need.ARRANGE in self._needs:
             self._needs.discard(_Need.ARRANGE)
@@ -164,6 +170,9 @@ class QueueModel(QAbstractListModel):
 
         def done(built: Queue) -> None:
             if generation != self._generation:
+                return
+            if self._pauses and not first:
+                self._held_back = partial(done, built)
                 return
             for changed in self._since_asked:
                 built.update(changed)

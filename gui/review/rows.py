@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from twinsight.core.model.files import Kind
@@ -64,8 +64,16 @@ class Rows(QTableView):
             self.scrollTo(self._model.index(row))
 
     def extend(self, by: int) -> None:
-        key = Qt.Key.Key_Down if by > 0 else Qt.Key.Key_Up
-        super().keyPressEvent(QKeyEvent(QKeyEvent.Type.KeyPress, key, Qt.KeyboardModifier.ShiftModifier))
+        """Move the current end of the selection by a row."""
+        row, flags = self.currentIndex().row(), QItemSelectionModel.SelectionFlag
+        if row < 0 or not (to := self._model.index(row + by)).isValid():
+            return
+        selection = self.selectionModel()
+        shrinks = selection.isSelected(to)
+        selection.select(
+            self._model.index(row) if shrinks else to, flags.Deselect if shrinks else flags.Select
+        )
+        selection.setCurrentIndex(to, flags.NoUpdate)
 
     def keep_place(self) -> bool:
         """After the queue was replaced, put back what was in sight. False if that has gone."""
@@ -83,6 +91,9 @@ class Rows(QTableView):
         return np.concatenate(
             [codes[:0], *(codes[part.top() : part.bottom() + 1] for part in self._selected())]
         )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would go to the first row, and put a reviewed pair back on show."""
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are verdicts here. Qt would look through a million rows for one."""

@@ -56,9 +56,11 @@ class ReviewScreen(QWidget):
         self.filters.changed.connect(self._filter)
         self.filters.finished.connect(self.setFocus)
         self.model.changed.connect(self._refresh)
+        self.model.replaced.connect(self._follow_selection)
         self.place.moved.connect(self._refresh)
         self.rows.selectionModel().selectionChanged.connect(self._follow_selection)
         self.comparison.stage.painted.connect(self._painted)
+        self.comparison.stage.pressed.connect(self.setFocus)
         context.review_requested.connect(self.filters.select)
         context.library.pairs_changed.connect(self._survey)
         context.library.files_changed.connect(self._survey)
@@ -69,10 +71,10 @@ class ReviewScreen(QWidget):
         context.library.read(verdicts.bookmark, self._start)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow_selection()
+        self.model.pause("hidden", False)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.model.pause(True)
+        self.model.pause("hidden", True)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A control that was tabbed to keeps the keys that work it, though they are shortcuts here."""
@@ -188,7 +190,7 @@ class ReviewScreen(QWidget):
 
     def _follow_selection(self) -> None:
         # A new queue would lose the selection.
-        self.model.pause(self.rows.selected_count() > 1 or not self.isVisible())
+        self.model.pause("selection", self.rows.selected_count() > 1)
         self._show_counts()
 
     def _painted(self) -> None:
@@ -200,6 +202,8 @@ class ReviewScreen(QWidget):
             self._context.turns.see(True)
 
     def _judge(self, verdict: Verdict | None) -> None:
+        if self.bar.note.hasFocus():
+            self.setFocus()
         many = self.rows.selected_count() > 1
         self.place.judge(
             verdict, "" if many and not self.bar.note.isModified() else self.bar.note.text().strip()

@@ -26,6 +26,7 @@ WIPE_GRAB = 20
 
 class Stage(QWidget):
     painted = Signal()  # once for each pair, when both of its pictures, or the reasons for none, were
+    pressed = Signal()
     resolution_changed = Signal()
 
     def __init__(self, pictures: Pictures) -> None:
@@ -151,6 +152,7 @@ class Stage(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragged_from, self._wiping = event.position(), self._grabs_wipe(event.position())
         self.mouseMoveEvent(event)
+        self.pressed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at, shape = event.position(), Qt.CursorShape

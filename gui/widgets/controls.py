@@ -22,7 +22,7 @@ from twinsight.gui.icons import icon
 from twinsight.gui.theme import GAP
 
 TextRole = Literal[
-    "", "title", "heading", "strong", "muted", "small", "warning", "good", "badge", "key", "side"
+    "", "title", "heading", "strong", "muted", "small", "warning", "good", "badge", "key", "letter"
 ]
 Box = TypeVar("Box", bound=QBoxLayout)
 

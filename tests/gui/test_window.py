@@ -16,7 +16,7 @@ from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.gui import errors, theme
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.keys_sheet import KeysSheet
-from twinsight.gui.startup import missing_library
+from twinsight.gui.startup import advice
 
 
 def test_keys_switch_tabs_and_the_sheet_lists_them(qtbot, open_window):
@@ -103,19 +103,12 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window
     assert "ZeroDivisionError" in log_path().read_text()
 
 
-@pytest.mark.parametrize(
-    ("library_name", "package"),
-    [
-        ("libxcb-cursor.so.0", "libxcb-cursor0"),
-        ("libEGL.so.1", "libegl1"),
-        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
-        ("libdbus-1.so.3", "libdbus-1-3"),
-        ("libgthread-2.0.so.0", "libglib2.0-0"),
-    ],
-)
-def test_a_missing_system_library_is_named_with_its_package(library_name, package):
-    complaint = f"{library_name}: cannot open shared object file: No such file or directory"
-    assert f"apt install {package}\n" in missing_library(complaint)
+def test_all_missing_system_libraries_are_named_at_once_by_their_packages():
+    missing = "libxcb-cursor.so.0 libEGL.so.1 libxkbcommon-x11.so.0 libgthread-2.0.so.0 libglib-2.0.so.0"
+    present = "\tlibc.so.6 => /lib/libc.so.6 (0x7f)\n"
+    listing = present + "".join(f"\t{name} => not found\n" for name in missing.split())
+    assert "apt install libegl1 libglib2.0-0 libxcb-cursor0 libxkbcommon-x11-0\n" in advice(listing)
+    assert advice(present) is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can be without a display.")

@@ -21,6 +21,18 @@ def test_pairs_found_by_a_scan_join_the_queue_without_moving_what_is_next(librar
     assert (curator.shown, curator.queue) == (second, [first, second, third, closer, fourth])
 
 
+def test_a_selection_survives_pairs_that_a_scan_was_already_handing_over(library, sit_down):
+    keys = add_pairs(library, 5, 6, 7)
+    curator = sit_down()
+    (closer,) = add_pairs(library, 1)
+    curator.window.context.library.pairs_changed.emit()
+    curator.screen.rows.extend(1)
+    curator.wait()
+    curator.press("S")
+    assert set(curator.saved) == set(keys[:2])
+    curator.until(lambda: closer in curator.queue)
+
+
 def test_a_pair_whose_file_has_left_the_library_gives_way_to_the_next(library, sit_down, tmp_path):
     _, second = add_pairs(library, 1, 2)
     curator = sit_down()

@@ -121,6 +121,17 @@ def test_selected_pairs_are_labelled_as_one_undo_step(library, sit_down):
     assert curator.saved == dict.fromkeys(keys, DUPLICATE)
 
 
+def test_a_verdict_goes_to_the_pair_on_show_when_only_another_is_selected(qtbot, library, sit_down):
+    _, second = add_pairs(library, 1, 2)
+    curator = sit_down()
+    rows = curator.screen.rows
+    for _ in "on", "off":
+        at = rows.visualRect(rows.model().index(1)).center()
+        qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
+    curator.press("A")
+    assert curator.saved == {second: DUPLICATE}
+
+
 def test_identical_copies_are_confirmed_at_once(library, sit_down, tmp_path):
     twins = [add_photo(library, f"{n}.png", scene(n, (48, 36))) for n in range(2)]
     for twin in twins:
