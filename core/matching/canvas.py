@@ -85,7 +85,7 @@ class Canvas:
         Each is drawn too large and averaged down, so that fine detail does not alias.
         """
         to_pixels = np.linalg.inv(_from_pixels(frames.shape[2], frames.shape[1])) @ to_frame
-        over = int(np.clip(math.sqrt(abs(np.linalg.det(to_pixels))) + 0.7, 1, 4))
+        over = int(np.clip(math.sqrt(abs(np.linalg.det(to_pixels))) + 0.7, 1, 3))
         finer = (to_pixels @ np.array([[1, 0, (1 - over) / 2], [0, 1, (1 - over) / 2], [0, 0, over]]) / over)[
             :2
         ]

@@ -11,7 +11,9 @@ from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import dhash_distance, slot_times
 
 # A set of matching views weaker than this, or than this share of the strongest, is not worth decoding for.
-_WEAKEST_SEED, _WEAKEST_SHARE = 0.25, 0.15
+_WEAKEST_SEED, _WEAKEST_SHARE = 0.15, 0.1
+# Files with many views have more matches by chance.
+_WEAKEST_A_VIEW = 0.003
 # Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
 _PLAINLY_ALIKE_BITS = 16
 
@@ -45,9 +47,9 @@ def _order(subject: Subject) -> tuple[float, str]:
 
 def _guesses(a: Subject, b: Subject) -> list[Seed]:
     found = seeds(a.signature.views, b.signature.views)
-    guesses = [
-        seed for seed in found if seed.strength >= max(_WEAKEST_SEED, _WEAKEST_SHARE * found[0].strength)
-    ]
+    least = _WEAKEST_SEED + _WEAKEST_A_VIEW * (len(a.signature.views) * len(b.signature.views)) ** 0.5
+    least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
+    guesses = [seed for seed in found if seed.strength >= least]
     bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
     if bits is not None and bits <= _PLAINLY_ALIKE_BITS * len(a.signature.dhashes):
         plain = rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))

@@ -7,7 +7,7 @@ import numpy as np
 
 from twinsight.core.matching.overlays import explain
 from twinsight.core.matching.shapes import box
-from twinsight.core.matching.texture import band, blur, grey, local_mean
+from twinsight.core.matching.texture import band, blur, grey, local_mean, middle
 from twinsight.core.media.frames import Pixels
 
 # Structure weaker than this many grey levels is compression noise.
@@ -17,7 +17,8 @@ _GRAIN = 2.0
 # A pixel has changed when it is this many grey levels from where the other picture puts it, more on edges.
 _CHANGE = 16.0
 _EDGE_SLACK = 0.2
-_SAMPLES = 2500
+# Pixels that a change of colour is fitted to.
+_SAMPLES = 1000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,7 +76,7 @@ def _likeness(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
     scale = (np.sqrt(energy_a * energy_b) * 3 + (energy_a + energy_b) / 2) / 4
     energy = np.maximum(energy_a, energy_b)
     shared = local_mean(a * b)
-    grain = np.clip(4 * np.median((energy_a + energy_b - 2 * shared)[::3, ::3]), _NOISE**2, _GRAIN**2)
+    grain = min(max(4 * middle((energy_a + energy_b - 2 * shared)[::3, ::3]), _NOISE**2), _GRAIN**2)
     return (shared + slack) / (scale + slack), energy**2 / (energy**2 + grain**2)
 
 
@@ -102,50 +103,44 @@ def _same_sharpness(a: Pixels, b: Pixels, trusted: Pixels) -> tuple[Pixels, Pixe
 
 def _same_tone(a: Pixels, b: Pixels, inner: Pixels, trusted: Pixels) -> tuple[Pixels, Pixels, float]:
     """Give one picture the other's colours: whichever way fits better, since grey and clipping lose some."""
-    inside = np.flatnonzero(inner)
+    inside = np.flatnonzero(inner) if inner.any() else np.arange(inner.size)
     chosen = inside[:: max(1, len(inside) // _SAMPLES) | 1]
     prior = trusted.ravel()[chosen] + np.float32(0.05)
-    (fit_a, miss_a), (fit_b, miss_b) = _fit_tone(a, b, chosen, prior), _fit_tone(b, a, chosen, prior)
+    down, across = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in inner.shape)
+    rim = (down[:, None] + across).ravel()
+    seen_a, seen_b = (side.reshape(inner.size, -1)[chosen] for side in (a, b))
+    fit_a, miss_a = _fit_tone(_terms(seen_a, rim[chosen]), seen_b, prior)
+    fit_b, miss_b = _fit_tone(_terms(seen_b, rim[chosen]), seen_a, prior)
     source, target, fit, miss = (a, b, fit_a, miss_a) if miss_a[0] <= miss_b[0] else (b, a, fit_b, miss_b)
-    rows, columns = np.indices(inner.shape, np.float32).reshape(2, -1)
-    toned = np.clip(fit.T @ _terms(source.reshape(inner.size, -1), columns, rows, inner.shape), 0, 255)
-    toned = np.ascontiguousarray(toned.T).reshape(a.shape)
+    toned = np.clip(_terms(source.reshape(inner.size, -1), rim).T @ fit, 0, 255).reshape(a.shape)
     # A washed-out or dark copy must not hide its differences, nor a harsh one exaggerate them.
-    spread = [float(grey(side).ravel()[chosen].std()) if len(chosen) else 0.0 for side in (source, target)]
+    spread = [float(grey(side).ravel()[chosen].std()) for side in (source, target)]
     gain = np.float32(np.clip(max(spread[0], 30) / (spread[1] + 1), 1, 3))
-    pair = (toned * gain, target * gain) if source is a else (target * gain, toned * gain)
-    return *pair, miss[1] * float(gain)
+    toned_a, toned_b = (toned, target) if source is a else (target, toned)
+    return toned_a * gain, toned_b * gain, miss[1] * float(gain)
 
 
-def _terms(colours: Pixels, columns: Pixels, rows: Pixels, shape: tuple[int, ...]) -> Pixels:
+def _terms(colours: Pixels, rim: Pixels) -> Pixels:
     """What a new colour may depend on: each channel and its square, a curve, and the distance from the
     middle.
     """
-    channels = colours.T / 128 - 1
+    channels = np.ascontiguousarray(colours.T) / 128 - 1
     level = channels.mean(0)
-    rim = (2 * columns / shape[1] - 1) ** 2 + (2 * rows / shape[0] - 1) ** 2
     return np.vstack(
         [np.ones_like(level), channels, channels * channels, level * level * level, rim * (level + 1)]
     )
 
 
-def _fit_tone(
-    source: Pixels, target: Pixels, chosen: Pixels, prior: Pixels
-) -> tuple[Pixels, tuple[float, float]]:
+def _fit_tone(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, tuple[float, float]]:
     """The fit, with its error against the target's spread and in grey levels. Outliers are weighted down."""
-    shape = source.shape[:2]
-    rows, columns = np.array(np.unravel_index(chosen, shape), np.float32)
-    terms = _terms(source.reshape(shape[0] * shape[1], -1)[chosen], columns, rows, shape)
-    wanted = target.reshape(shape[0] * shape[1], -1)[chosen]
-    stiffness = np.diag([1e-6] + [1e-5] * wanted.shape[1] + [2e-4] * (wanted.shape[1] + 1) + [2e-3]).astype(
-        np.float32
-    )
+    wanted, channels = np.ascontiguousarray(wanted.T), wanted.shape[1]
+    stiffness = np.diag(np.array([1e-6] + [1e-5] * channels + [2e-4] * (channels + 1) + [2e-3], np.float32))
     say = prior
     for _ in range(4):
         weighted = terms * say
-        fit = np.linalg.solve(weighted @ terms.T + stiffness * (say.sum() + 1), weighted @ wanted)
-        miss = np.abs(np.clip(terms.T @ fit, 0, 255) - wanted).mean(1)
-        typical = float(np.median(miss)) if len(miss) else 0.0
+        fit = np.linalg.solve(weighted @ terms.T + stiffness * (say.sum() + 1), weighted @ wanted.T)
+        miss = np.abs(np.clip(fit.T @ terms, 0, 255) - wanted).mean(0)
+        typical = middle(miss)
         say = prior / (1 + (miss / (2 * typical + 2)) ** 2)
-    spread = float(np.abs(wanted - wanted.mean(0)).mean()) if len(miss) else 0.0
+    spread = float(np.abs(wanted - wanted.mean(1, keepdims=True)).mean())
     return fit, (float(np.minimum(miss, 30).sum()) / (spread + 1), typical)

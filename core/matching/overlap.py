@@ -12,6 +12,8 @@ _SLACK_SECONDS, _SLACK_SHARE = 0.75, 0.02
 SHORTEST_CLIP = 4.0
 # What two videos both start or both end with is their channel's, unless it is this much of the shorter.
 _MOSTLY = 0.7
+# An intro and an outro together can be that much of a short video, but not this much.
+_NEARLY_ALL = 0.88
 _AT_THE_END_SECONDS = 2.0
 
 
@@ -50,6 +52,8 @@ def overlap_doubt(segments: Sequence[Segment], extent: Extent, a_duration: float
     shared = covered(segment[:2] for segment in segments)
     if shared >= _MOSTLY * a_duration and extent is not Extent.OVERLAP:
         return 4.0
+    if shared >= _NEARLY_ALL * a_duration:
+        return 8.0
     inner = [
         segment
         for segment in segments

@@ -1,6 +1,7 @@
 """Comparing two still pictures: photos, or the frames of videos."""
 
 from dataclasses import dataclass
+from statistics import median
 from typing import Self
 
 import cv2
@@ -46,7 +47,7 @@ class Inspection:
 
     @property
     def agreement(self) -> float:
-        return float(np.median([found.agreement for found in self.found]))
+        return median(found.agreement for found in self.found)
 
     @property
     def lined_up(self) -> bool:

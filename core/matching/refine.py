@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from twinsight.core.matching.canvas import Canvas, Layout, geometry_of, matrix
-from twinsight.core.matching.texture import levelled, local_mean
+from twinsight.core.matching.texture import levelled, local_mean, middle
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry
 
@@ -66,7 +66,7 @@ def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels) -> tuple[Pixels
             cv2.Sobel(both, -1, 0, 1, ksize=1, scale=0.25),
         )
         misfit = local_mean(error * error) / (local_mean(both * both) / 2 + 0.1)
-        say = inner / (1 + (misfit / (float(np.median(misfit[::3, ::3])) + 0.05)) ** 2)
+        say = inner / (1 + (misfit / (middle(misfit[::3, ::3]) + 0.05)) ** 2)
         slopes = np.array([dx * x, dx * y, dx, dy * x, dy * y, dy]).reshape(6, -1)
         weighted = slopes * say.ravel()
         normal = weighted @ slopes.T

@@ -16,8 +16,6 @@ _MOST_MATCHES = 256
 _NEAR, _DRIFT = 0.03, 0.14
 # ...and their scales are within this ratio.
 _SCALE_RATIO = 1.3
-# A geometry that moves no corner by more than this share of the picture may be no crop at all.
-_NEARLY_WHOLE = 0.05
 
 
 class Seed(NamedTuple):
@@ -29,15 +27,18 @@ class Seed(NamedTuple):
     strength: float
     anchors: Pixels
 
-    def uncropped(self, a: Rect, b: Rect) -> Geometry | None:
-        """The geometry that lays the one picture exactly over the other, if this is near it."""
+    def uncropped(self, a: Rect, b: Rect) -> tuple[Geometry, float]:
+        """The nearest geometry that lays the one picture exactly over the other.
+
+        Also how far that moves a corner, as a share of the picture.
+        """
         linear = np.array(self.geometry).reshape(2, 3)[:, :2]
         whole = rect_to_rect(a, b, TURNS[np.tensordot(TURNS, linear).argmax()])
         corners = [(x, y) for x in (a.left, a.right) for y in (a.top, a.bottom)]
         apart = np.array([self.geometry.point(*corner) for corner in corners]) - [
             whole.point(*c) for c in corners
         ]
-        return whole if np.abs(apart / [b.width, b.height]).max() <= _NEARLY_WHOLE else None
+        return whole, float(np.abs(apart / [b.width, b.height]).max())
 
 
 def rect_to_rect(a: Rect, b: Rect, turn: Pixels) -> Geometry:

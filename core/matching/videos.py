@@ -22,15 +22,18 @@ from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.timeline import COINCIDENT, Likeness, Track
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Segment, Sound
 
+# Two geometries are the same, or could be confused, when no corner moves by more than this share of the
+# picture.
+_SAME_GEOMETRY, _NEAR_GEOMETRY = 0.02, 0.2
 _MOST_LINES = 6
 _SHORTEST_SEGMENT = 1.5
 # Motion that correlates this well is the same for certain, and less than this is another take's.
 _SURE_MOTION, _DOUBTFUL_MOTION = 0.95, 0.86
 # Fast motion at another frame rate falls below that. Down to this, frames that match closely make up for it.
 _POSSIBLE_MOTION = 0.65
-# Frames of the main segment that are inspected closely, when motion is certain and when it is not.
-_INSPECTED = 2, 6
-_INSPECT_PIXELS = 12_000
+# Frames of the main segment that are inspected closely, when its motion has settled the matter and when not.
+_INSPECTED = 2, 5
+_INSPECT_PIXELS = 8000, 12_000
 _FILM_STRIP = 8
 
 
@@ -48,27 +51,31 @@ class _Stretch:
 def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | None:
     """The first is the shorter."""
     a, b = Reel(first, at=seed.anchors[0, 0]), Reel(second, at=seed.anchors[0, 1])
-    # When the camera moves, frames that share views are often a moment apart, which skews their geometry.
-    # Most copies keep the whole picture, so try that first if it is near.
-    uncropped = seed.uncropped(a.layout.picture, b.layout.picture)
     anchors = seed.anchors[:3]
     frames = a.frames(a.nearest(anchors[:, 0])), b.frames(b.nearest(anchors[:, 1]))
-    geometry, correlation = refine(*frames, a.layout, b.layout, seed.geometry, COARSE_TO_FINE[:1])
+    fitted, correlation = refine(*frames, a.layout, b.layout, seed.geometry, COARSE_TO_FINE[:1])
     if correlation < RELATED:
         return None
-    whole = _compare(a, b, uncropped, seed) if uncropped else None
-    if whole and whole[1] >= _SURE_MOTION:
-        return whole[0]
-    geometry, correlation = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
-    tried = uncropped is not None and np.allclose(geometry, uncropped, atol=0.012)
-    fitted = _compare(a, b, geometry, seed) if correlation >= RELATED and not tried else None
-    return min(
-        (found[0] for found in (whole, fitted) if found), key=lambda found: found.distance, default=None
-    )
+    # When the camera moves, frames that share views are often a moment apart, which skews their geometry.
+    # Most copies keep the whole picture, so that is worth trying too.
+    whole, off = seed._replace(geometry=fitted).uncropped(a.layout.picture, b.layout.picture)
+    geometries = [whole] if off <= _SAME_GEOMETRY else [fitted, whole] if off <= _NEAR_GEOMETRY else [fitted]
+    found: list[tuple[Evidence, Motion]] = []
+    while geometries:
+        geometry = geometries.pop(0)
+        if result := _compare(a, b, geometry, seed):
+            found.append(result)
+            evidence, motion = result
+            if motion.alike >= _SURE_MOTION or (evidence.lined_up and motion.alike < _POSSIBLE_MOTION):
+                break
+            # Frames that are lined up in time give a better geometry, which lines them up better.
+            better = evidence.alignment.geometry
+            if len(found) == 1 and not np.allclose(better, geometry, atol=_SAME_GEOMETRY / 2):
+                geometries.append(better)
+    return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
 
 
-def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence, float] | None:
-    """Also how alike the motion is."""
+def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence, Motion] | None:
     canvas = Canvas.over(a.layout, b.layout, geometry, LOOK_PIXELS)
     if canvas is None:
         return None
@@ -77,20 +84,20 @@ def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence
     if not stretches:
         return None
     main = max(stretches, key=lambda stretch: stretch.seconds)
-    motion = main.motion
-    sure = motion.plain and motion.alike >= _SURE_MOTION
-    chosen = main.track.likest(_INSPECTED[not sure])
-    frames = a.frames(chosen.rows), b.frames(chosen.columns)
-    geometry, _ = refine(frames[0][::-2], frames[1][::-2], a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
-    inspection = Inspection.of(*frames, a.layout, b.layout, geometry, _INSPECT_PIXELS)
-    if inspection is None:
-        return None
     segments = tuple(sorted(stretch.segment for stretch in stretches))
     extent = extent_of(segments, a.duration, b.duration)
+    motion, too_short = main.motion, overlap_doubt(segments, extent, a.duration, b.duration)
+    settled = too_short > DOUBTFUL or (motion.plain and not _POSSIBLE_MOTION <= motion.alike < _SURE_MOTION)
+    chosen = main.track.likest(_INSPECTED[not settled])
+    frames = a.frames(chosen.rows), b.frames(chosen.columns)
+    geometry, _ = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
+    inspection = Inspection.of(*frames, a.layout, b.layout, geometry, _INSPECT_PIXELS[not settled])
+    if inspection is None:
+        return None
     doubt, by_motion = _doubt(motion, inspection)
-    doubts = [doubt, overlap_doubt(segments, extent, a.duration, b.duration), *inspection.framing_doubts()]
+    doubts = [doubt, too_short, *inspection.framing_doubts()]
     sound = Sound.NONE
-    if doubt <= LOOK_ALIKE:
+    if max(doubt, too_short) < LOOK_ALIKE:
         sound = compare_sound(a.subject, b.subject, main.segment, still=not motion.plain)
     if not by_motion and not motion.plain and (sound is Sound.DIFFERENT or extent is Extent.OVERLAP):
         doubts.append(LOOK_ALIKE)
@@ -98,7 +105,7 @@ def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence
     cells = (Cells(), Cells()) if by_motion or motion.plain else inspection.cells()
     # An intro or a card may be shared in one geometry, and the rest in another.
     lined_up = inspection.lined_up and main.seconds >= a.duration / 2
-    return Evidence(alignment, distance_from(*doubts), *cells, lined_up), motion.alike
+    return Evidence(alignment, distance_from(*doubts), *cells, lined_up), motion
 
 
 def _doubt(motion: Motion, inspection: Inspection) -> tuple[float, bool]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from platformdirs import user_cache_path
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
 LIMIT_BYTES = 2 << 30
 _SHARDS = 16
@@ -32,9 +32,11 @@ class Cache:
         path = self._path(key)
         try:
             os.utime(path)
-            return path.read_bytes() or None
+            with path.open("rb", buffering=0) as entry:
+                checksum, data = entry.read(8), entry.read()
         except OSError:
             return None
+        return data if checksum == xxh3_64_digest(data) else None  # A power cut can leave half an entry.
 
     def write(self, key: str, data: bytes) -> None:
         path = self._path(key)
@@ -42,7 +44,7 @@ class Cache:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             try:
-                unfinished.write_bytes(data)
+                unfinished.write_bytes(xxh3_64_digest(data) + data)
                 unfinished.replace(path)
             finally:
                 unfinished.unlink(missing_ok=True)

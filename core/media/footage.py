@@ -1,6 +1,5 @@
 """Small grey frames of a video: those that are cheap to decode, and any stretch on request."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -49,15 +48,14 @@ class Footage:
         return map(Frame, self.times.tolist(), self.frames)
 
     def to_bytes(self) -> bytes:
-        out = io.BytesIO()
-        np.save(out, self.times)
-        np.save(out, self.frames)
-        return out.getvalue()
+        shape = np.array([len(self.times), *(self.frames.shape[1:] or (0, 0))], np.int64)
+        return b"".join(part.tobytes() for part in (shape, self.times, self.frames))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        source = io.BytesIO(data)
-        return cls(np.load(source), np.load(source))
+        shape = np.frombuffer(data, np.int64, 3)
+        times = np.frombuffer(data, np.float64, shape[0], shape.nbytes)
+        return cls(times, np.frombuffer(data, np.uint8, offset=shape.nbytes + times.nbytes).reshape(shape))
 
 
 def reads_through(facts: Facts) -> bool:
@@ -86,14 +84,14 @@ def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels
     return footage, [footage.frames[index] if index < len(footage.times) else last for index in after]
 
 
-def stretch(video: Video, start: float, end: float, moments: Sequence[float] = ()) -> Iterator[Frame]:
+def stretch(video: Video, start: float, end: float, moments: Sequence[float] = (), hurried: bool = False) -> Iterator[Frame]:
     """Frames from the keyframe before `start` to the first at or after `end`, and one at each of `moments`.
 
     The first frame in each step of a fixed grid is kept, so stretches agree where they overlap. A frame
     that stays on screen, as in a slide show, is repeated.
     """
     previous, pixels = -np.inf, None
-    for grab in chain(video.grabber.run(start, moments), [None]):
+    for grab in chain(video.grabber.run(start, moments, hurried), [None]):
         time = grab.time + TIME_SLACK if grab else video.facts.duration or 0.0
         if pixels is not None and time - previous > 2 * HELD_SECONDS and not video.grabber.faults:
             first = max(previous, start - HELD_SECONDS) // HELD_SECONDS + 1
@@ -121,7 +119,7 @@ def _seek_through(video: Video, moments: Sequence[float], step: float) -> list[F
         count = 1
         while count < len(waiting) and video.grabber.entry(waiting[count]) <= waiting[count - 1]:
             count += 1
-        frames += stretch(video, waiting[0], waiting[count - 1], moments)
+        frames += stretch(video, waiting[0], waiting[count - 1], moments, hurried=True)
         del waiting[:count]
     seen = np.array([frame.time for frame in frames])
     last = -1.0

@@ -17,6 +17,8 @@ from twinsight.core.model.errors import UnreadableError
 
 # Below this rate every frame is decoded: the frames that others depend on would be too few to follow motion.
 _SKIP_FROM_RATE = 20
+# A needed frame may refer to B-frames this many frames away.
+_B_FRAME_REACH = 5
 # How many packets may pass before a first picture, as in a recording that starts between keyframes.
 _LEAD_IN_PACKETS = 600
 
@@ -36,9 +38,9 @@ class PyAVGrabber:
         self.faults = 0
         self.display = Display.of(self._first, float(video.stream.sample_aspect_ratio or 1))
 
-    def run(self, start: float, needed: Sequence[float] | None = None) -> Iterator[Grab]:
+    def run(self, start: float, needed: Sequence[float] | None = None, hurried: bool = False) -> Iterator[Grab]:
         time = -1 / self._video.rate
-        for frame in self._decode(self._video.packets(start), needed):
+        for frame in self._decode(self._video.packets(start), needed, hurried):
             stamp = frame.best_effort_timestamp
             time = time + 1 / self._video.rate if stamp is None else self._video.seconds(stamp)
             yield Grab(time, partial(self._pixels, frame))
@@ -63,16 +65,23 @@ class PyAVGrabber:
         return frame
 
     def _decode(
-        self, packets: Iterable[Packet], needed: Sequence[float] | None = None
+        self, packets: Iterable[Packet], needed: Sequence[float] | None = None, hurried: bool = False
     ) -> Iterator[av.VideoFrame]:
         self._codec.flush_buffers()
         self._codec.skip_frame = "DEFAULT"
-        reach = 1.5 / self._video.rate
+        hurried = hurried and self._video.single_reference
+        latest = 0.0
         for packet in chain(packets, [None]):
             if packet and needed is not None and self._video.rate >= _SKIP_FROM_RATE:
                 time = self._video.time(packet) or 0.0
-                wanted = bisect_right(needed, time + 1e-3) > bisect_right(needed, time - reach)
-                self._codec.skip_frame = "DEFAULT" if wanted else "NONREF"
+                frames_past = [(time + 1e-3 - moment) * self._video.rate for moment in needed]
+                if any(0 <= past < 1.5 for past in frames_past):
+                    self._codec.skip_frame = "DEFAULT"
+                elif hurried and time < latest and all(abs(past) > _B_FRAME_REACH for past in frames_past):
+                    self._codec.skip_frame = "BIDIR"
+                else:
+                    self._codec.skip_frame = "NONREF"
+                latest = max(latest, time)
             try:
                 yield from self._codec.decode(packet)
             except av.FFmpegError:

@@ -34,7 +34,11 @@ class VideoStream:
             raise UnreadableError(f"Its frames are over the limit of {MAX_FRAME_PIXELS // 10**6} megapixels.")
         self.rate = float(self.stream.guessed_rate or self.stream.average_rate or 25)
         self._tick = float(self.stream.time_base)
-        first = next(map(_stamp, self._demux()), None)
+        opening = next(self._demux(), None)
+        first = _stamp(opening) if opening else None
+        # x264 writes its settings ahead of the first frame. With one reference, as in its quick presets, a
+        # P-frame refers only to the P-frame before it, so that no B-frame is needed on the way.
+        self.single_reference = opening is not None and b" ref=1 " in bytes(opening)[:1024]
         self._origin = self.stream.start_time if self.stream.start_time is not None else first or 0
         self.duration, self.cut_short = self._measure()
         for other in container.streams:

@@ -39,7 +39,10 @@ def real_rectangle(frames: Pixels) -> Rect:
     # In a video that moves, what stands still is ground too, however busy.
     layers = [deep, moved] if changes.mean() >= _MOVING else [deep]
     (left, right), (top, bottom) = _steps(layers), _steps([layer.swapaxes(1, 2) for layer in layers])
-    busy = cv2.integral((detail if len(layers) == 1 else (detail + 3 * changes) / 3), sdepth=cv2.CV_64F)
+    stirs = (np.abs(moved) > _QUIET).any(0)
+    busy = cv2.integral(
+        detail if len(layers) == 1 else 0.3 * detail + changes + 0.7 * stirs, sdepth=cv2.CV_64F
+    )
     alive, most = (detail, _BUSY_SHARE) if len(deep) == 1 else (changes, _CHANGING_SHARE)
     ground = cv2.integral(alive, sdepth=cv2.CV_64F)
     x0, x1, y0, y1 = np.ix_(_lines(left, 0), _lines(right, width), _lines(top, 0), _lines(bottom, height))
@@ -68,7 +71,9 @@ def real_rectangle(frames: Pixels) -> Rect:
         for totals, line, edge in zip(steps, (near, far), (0, size), strict=True):
             support = (totals[stop, line] - totals[start, line]) / length
             valid &= (line == edge) | (support >= least)
-            score = score + np.where(line == edge, 0, (support - least) * length / (len(totals) - 1))
+            score = score + np.where(
+                line == edge, 0, (support - _CENTRED_SUPPORT) * length / (len(totals) - 1)
+            )
     i, j, k, m = np.unravel_index(np.argmax(np.where(valid, score, -np.inf)), valid.shape)
     return Rect(
         *map(float, (x0.flat[i] / width, y0.flat[k] / height, x1.flat[j] / width, y1.flat[m] / height))

@@ -1,0 +1,70 @@
+"""Which frames of a video get views."""
+
+import cv2
+import numpy as np
+
+from twinsight.core.media.footage import Footage
+from twinsight.core.media.frames import Frame, Pixels
+from twinsight.core.model.alignment import Rect
+from twinsight.core.signature.borders import without_borders
+from twinsight.core.signature.cosines import cosines
+from twinsight.core.signature.rectangle import CENTRED, cut
+from twinsight.core.signature.views import views_of
+
+# Blob views of all of a video's frames: fewer for each frame where there are many, within these bounds.
+_BLOBS = 100
+_FRAME_BLOBS = 10, 32
+# A video has views of this many frames and one more every few seconds, unless the rest are much like those.
+_LEAST_FRAMES = 10
+_SECONDS_A_FRAME = 2.0
+_ALIKE = 0.95
+# A frame whose low terms are weaker than this is a blank card.
+_BLANK = 100.0
+# Grey levels by which a border or backdrop that stands still varies.
+_GROUND_NOISE = 3
+
+
+def video_views(footage: Footage, picture: Rect, usual: Pixels) -> Pixels:
+    """`picture` is the real rectangle of the `usual` frames."""
+    frames = _telling_frames(footage, picture)
+    blobs = int(np.clip(_BLOBS // len(frames), *_FRAME_BLOBS))
+    return np.concatenate(
+        [views_of(frame, _picture_in(frame, picture, usual), blobs, time) for time, frame in frames]
+    )
+
+
+def _picture_in(frame: Pixels, picture: Rect, usual: Pixels) -> Rect:
+    """An intro, or a clip in a compilation, does not keep to the rectangle of the `usual` frames."""
+    (rows, columns), (height, width) = without_borders(frame[None]), frame.shape
+    own = Rect(columns.start / width, rows.start / height, columns.stop / width, rows.stop / height)
+    centred = max(abs(own.left + own.right - 1), abs(own.top + own.bottom - 1)) <= CENTRED
+    own = own if centred and max(own.width, own.height) == 1 else Rect()
+    if picture == Rect() or ((own & picture) == own and own.area >= 0.9 * picture.area):
+        return own
+    ground = np.ones(frame.shape, bool)
+    cut(ground, picture)[:] = False
+    seen = np.sort(usual[:, ground], axis=0)[len(usual) // 2].astype(np.int16)
+    steady = np.median(np.abs(usual[:, ground] - seen).mean(1)) <= _GROUND_NOISE
+    return own if steady and np.abs(frame[ground] - seen).mean() > 3 * _GROUND_NOISE else picture
+
+
+def _telling_frames(footage: Footage, picture: Rect) -> list[Frame]:
+    """The frames that between them show the most: each is the one least like all chosen before it."""
+    looks = np.array(
+        [cv2.resize(frame, (16, 16), interpolation=cv2.INTER_AREA) for frame in cut(footage.frames, picture)]
+    )
+    terms = (cosines(6, 16) @ looks @ cosines(6, 16).T * np.hypot(*np.indices((6, 6)))).reshape(
+        len(looks), -1
+    )
+    strength = np.linalg.norm(terms, axis=1)
+    terms /= strength[:, None] + 1e-6
+    gaps = np.minimum(np.diff(footage.times), _SECONDS_A_FRAME).sum()
+    most = _LEAST_FRAMES + int(gaps / _SECONDS_A_FRAME)
+    likeness = np.where(strength > _BLANK, -1.0, 1.0)
+    chosen = [int(np.argsort(strength)[len(strength) * 3 // 4])]
+    while len(chosen) < most:
+        likeness = np.maximum(likeness, terms @ terms[chosen[-1]])
+        if likeness.min() > _ALIKE:
+            break
+        chosen.append(int(likeness.argmin()))
+    return [Frame(float(footage.times[index]), footage.frames[index]) for index in sorted(chosen)]
