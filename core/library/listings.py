@@ -10,7 +10,7 @@ from typing import NamedTuple
 from twinsight.core.library import contents, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Facts, Kind
-from twinsight.core.model.listings import Listing
+from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey
 
 _WANTED = "(SELECT value FROM json_each(?1))"
@@ -33,7 +33,7 @@ class Link(NamedTuple):
 
 def fingerprint(source: str, listing_id: str) -> str:
     """What a listing is known by, in any library and however its photos and fields change."""
-    return hashlib.sha256(json.dumps([source.casefold(), listing_id]).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps([site(source), listing_id]).encode()).hexdigest()[:32]
 
 
 def save(

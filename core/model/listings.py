@@ -2,8 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from unicodedata import normalize
 
 DEFAULT_KEY_FIELDS = ("mileage", "year", "fuel_type", "price")
+
+
+def site(source: str) -> str:
+    """A source, the same however it was typed."""
+    return normalize("NFKC", source).casefold()
 
 
 class MatchedBy(StrEnum):

@@ -25,12 +25,12 @@ _MISSING = {
     "n/a",
     "n.a.",
     "na",
-    "#n/a",
     "nan",
     "none",
     "null",
     "unknown",
 }
+_SPREADSHEET_ERROR = re.compile(r"#(n/a|[a-z/0]+[!?]|#+)")
 _UNIT = r"(?:[$€£¥₹₽₴₺]|eur|euros?|usd|gbp|chf|pln|zł|czk|kč|huf|ft|ron|lei|sek|nok|dkk|kr|kms?|mi|miles)\.?"
 _NUMBER = re.compile(
     rf"(?:{_UNIT} ?)?"
@@ -52,7 +52,11 @@ def normalised(name: str, text: str) -> str | None:
         if name == "price" and not number:
             return None
         return f"{number.scaleb(3 if parts['thousand'] else 0).normalize():f}"
-    if plain in _MISSING or (name in _NUMERIC and not re.search(r"\d", plain)):
+    if (
+        plain in _MISSING
+        or _SPREADSHEET_ERROR.fullmatch(plain)
+        or (name in _NUMERIC and not re.search(r"\d", plain))
+    ):
         return None
     return plain.rstrip(".")
 

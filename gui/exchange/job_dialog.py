@@ -28,6 +28,7 @@ class JobDialog(QDialog):
         self.go = button(verb, go, primary=True)
         self.go.setDefault(True)
         self.leave = button("Cancel", self.reject)
+        self.leave.setAutoDefault(False)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._poll = QTimer(self, interval=POLL_MS)

@@ -1,24 +1,28 @@
 """Drag the threshold of the real window over a million pairs, and time each step.
 
-    python -m tests.benchmarks.drag [--pairs 1000000]
+    QT_QPA_PLATFORM=offscreen python -m tests.benchmarks.drag [--pairs 1000000]
 
 The library is synthetic: copies around distance 8, look-alikes around 45, and 2,000 labels. Its files do not
-exist, so no thumbnail is decoded; that happens in other processes anyway. A step runs from the mouse event until
-everything that it changed is painted.
+exist, so no thumbnail is decoded; other processes do that anyway. A step runs from the mouse event until all
+that it changed is painted.
 """
 
 import argparse
-import os
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.on_screen import run_until, running_window
 from tests.rows import add_content
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.review import verdicts
+from twinsight.gui.commands import Tab
 
 PAIRS_A_FILE = 50
 
@@ -34,7 +38,8 @@ def fill(library, count):
         for n in range(int(b.max())):
             add_content(library, f"/synthetic/{n}.jpg")
         library.sql.executemany(
-            "INSERT INTO pairs (a, b, kind, distance, dhash_distance, matcher_version) VALUES (?, ?, 'photo', ?, ?, 1)",
+            "INSERT INTO pairs (a, b, kind, distance, dhash_distance, matcher_version)"
+            " VALUES (?, ?, 'photo', ?, ?, 1)",
             zip(a.tolist(), b.tolist(), distances.tolist(), bits.tolist(), strict=True),
         )
         library.sql.execute("DELETE FROM stale_originals")
@@ -44,46 +49,25 @@ def fill(library, count):
             )
 
 
-def measure(path):
-    from PySide6.QtCore import QPoint, Qt
-    from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
-
-    from twinsight.gui.commands import Tab
-    from twinsight.gui.desktop import Desktop
-    from twinsight.gui.pictures import Pictures
-
-    app, pictures = QApplication([]), Pictures()
-    desktop = Desktop(app, pictures)
-    desktop.start(path, ())
-    window = desktop.window
-
-    def wait(condition):
-        began = time.perf_counter()
-        while not condition():
-            app.processEvents()
-            time.sleep(0.001)
-        return time.perf_counter() - began
-
-    wait(lambda: window.context.library.idle)
+def measure(window):
+    library, screen = window.context.library, window.screens[Tab.THRESHOLD]
+    run_until(lambda: library.idle)
+    began = time.perf_counter()
     window.show_tab(Tab.THRESHOLD)
-    screen = window.screens[Tab.THRESHOLD]
-    print(f"figures shown after {wait(lambda: screen.study):.2f} s")
-    wait(lambda: window.context.library.idle and pictures.idle)
+    stall = run_until(lambda: screen.study and library.idle)
+    print(f"figures shown after {time.perf_counter() - began:.2f} s, longest stall {1000 * stall:.0f} ms")
     histogram, steps = screen.histogram, []
     start, end = (round(histogram.axis.x(value)) for value in (screen.threshold, 80))
     QTest.mousePress(histogram, Qt.MouseButton.LeftButton, pos=QPoint(start, 50))
     for x in [*range(start + 2, end, 2), *range(end, start, -2)]:
         began = time.perf_counter()
         QTest.mouseMove(histogram, QPoint(x, 50))
-        app.processEvents()
+        QApplication.processEvents()
         steps.append(1000 * (time.perf_counter() - began))
         time.sleep(max(1 / 60 - steps[-1] / 1000, 0))
     QTest.mouseRelease(histogram, Qt.MouseButton.LeftButton, pos=QPoint(start, 50))
     median, high, worst = np.percentile(steps, [50, 95, 100])
     print(f"{len(steps)} steps: median {median:.1f} ms, 95th percentile {high:.1f} ms, worst {worst:.1f} ms")
-    window.close()
-    pictures.close()
 
 
 def main():
@@ -92,13 +76,12 @@ def main():
     parser.add_argument("--keep", type=Path, help="a file in which to keep the library for the next time")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        os.environ.update({f"XDG_{name}_HOME": scratch for name in ("DATA", "CONFIG", "CACHE", "STATE")})
         path = options.keep or Path(scratch, "pairs.sqlite")
         if not path.exists():
             with Library(path) as library:
                 fill(library, options.pairs)
-        measure(path)
+        with running_window(path, Path(scratch)) as window:
+            measure(window)
 
 
 if __name__ == "__main__":

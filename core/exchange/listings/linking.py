@@ -12,7 +12,7 @@ from twinsight.core.library.listings import Link
 from twinsight.core.matching.evidence import MATCHER_VERSION
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.files import Kind
-from twinsight.core.model.listings import Listing
+from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.review import fields
 
@@ -101,7 +101,5 @@ def _by_photos(
 
 def _needs_two(a: Listing, b: Listing, values: stock.Values) -> bool:
     """A banner on only two cars is not stock, but their fields and their other photos give it away."""
-    suspicious = (
-        a.source.casefold() == b.source.casefold() or min(len(a.usable_photos), len(b.usable_photos)) > 1
-    )
+    suspicious = site(a.source) == site(b.source) or min(len(a.usable_photos), len(b.usable_photos)) > 1
     return suspicious and fields.contradict(values[a.content_id], values[b.content_id])

@@ -8,6 +8,7 @@ from pathlib import Path
 from twinsight.core.exchange import tables
 from twinsight.core.exchange.tables import Columns, TableError
 from twinsight.core.media.formats import is_media_name
+from twinsight.core.model.listings import site
 
 COLUMNS = Columns(
     required=[("source", "id")],
@@ -35,13 +36,14 @@ def read(table: Path, encoding: str) -> list[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
     folder = table.absolute().parent
     for row in tables.read(table, COLUMNS, encoding):
-        source, listing_id = row["source"], row["id"]
+        # pandas writes whole numbers as 12.0 once their column has had a gap.
+        source, listing_id = row["source"], re.sub(r"^(\d+)\.0$", r"\1", row["id"])
         if not source or not listing_id:
             raise TableError(table, f"this listing has no {'id' if source else 'source'}.", row.line)
         if re.fullmatch(r"\d[.,]\d+E\+\d+", listing_id):
             reason = f"a spreadsheet has cut the id down to {listing_id}. Save that column as text."
             raise TableError(table, reason, row.line)
-        entry = entries.setdefault((source.casefold(), listing_id), Entry(source, listing_id))
+        entry = entries.setdefault((site(source), listing_id), Entry(source, listing_id))
         for name, text in row.cells.items():
             if _IMAGE_COLUMN.fullmatch(name):
                 entry.images.extend(_place(folder, image) for image in _images(folder, text))

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from twinsight.core.exchange.clusters import Clusters
-from twinsight.core.model.listings import Listing
+from twinsight.core.model.listings import Listing, site
 from twinsight.core.review import fields
 
 # A picture of this many different things is of none. Two can be one car with a mistyped listing.
@@ -39,14 +39,14 @@ def _many(shown: Sequence[Listing], values: Values) -> bool:
             different.append(listing)
             if len(different) == DIFFERENT_THINGS:
                 return True
-    prices = {(one.source.casefold(), values[one.content_id].get("price", one.id)) for one in shown}
+    prices = {(site(one.source), values[one.content_id].get("price", one.id)) for one in shown}
     return max(Counter(source for source, _ in prices).values()) >= PRICES_ON_ONE_SITE
 
 
 def _differ(one: Listing, other: Listing, values: Values) -> bool:
     """Two listings of one site are different unless their fields, the price aside, show a repost."""
     a, b = values[one.content_id], values[other.content_id]
-    if one.source.casefold() != other.source.casefold():
+    if site(one.source) != site(other.source):
         return fields.contradict(a, b)
     common = (a.keys() & b.keys()) - {"price"}
     return not common or any(a[name] != b[name] for name in common)

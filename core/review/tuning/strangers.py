@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinsight.core.library import signatures, tally
 from twinsight.core.library.database import Library
@@ -53,12 +54,19 @@ def valley_step(total: Counts, strangers: Strangers) -> int | None:
     reach = np.arange(len(counts))
     weights = np.exp(-0.5 * ((reach[:, None] - reach) / (_SMOOTHING * len(counts))) ** 2)
     heights = (weights * counts).sum(1) * weights.sum(1).max() / weights.sum(1) + 1
-    hills = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
-    # Deep in proportion, and by more than counting noise.
-    deep = np.flatnonzero((hills >= heights * _VALLEY_DEPTH) & (np.sqrt(hills) - np.sqrt(heights) >= 1))
-    if not len(deep):
+    fallen = np.flatnonzero(_clearly_above(np.maximum.accumulate(heights), heights))
+    if not len(fallen):
         return None
-    first = np.split(deep, np.flatnonzero(np.diff(deep) > 1) + 1)[0]
-    floor = first[heights[first] <= heights[first].min() + 0.5]
+    beyond = heights[fallen[0] :]
+    risen = np.flatnonzero(_clearly_above(beyond, np.minimum.accumulate(beyond)))
+    if not len(risen):
+        return None
+    dip = beyond[: risen[0]]
+    floor = fallen[0] + np.flatnonzero(dip <= dip.min() + 0.5)
     # In a wide empty valley stay near the copies: a false pair is worse than a missed one.
     return int(floor[len(floor) // 4])
+
+
+def _clearly_above(hills: Shares, dips: Shares) -> NDArray[np.bool_]:
+    """Higher in proportion, and by more than counting noise."""
+    return (hills >= dips * _VALLEY_DEPTH) & (np.sqrt(hills) - np.sqrt(dips) >= 1)

@@ -70,6 +70,8 @@ def test_fields_match_only_where_a_listing_has_no_photo_and_none_is_missing(brin
         'c,no photo,,120 000 km,2015,DIESEL,"€9.500,00"',
         "d,no price,,120000,2015,diesel,",
         "e,no price either,,120000,2015,diesel,n/a",
+        "f,an error,,120000,2015,diesel,#DIV/0!",
+        "g,the same error,,120000,2015,diesel,#DIV/0!",
     ) == {"no photo": "first fields"}
 
 
@@ -124,7 +126,7 @@ def test_a_rejection_holds_against_a_third_listing_and_a_new_import(bring, libra
 
 def test_a_listing_that_changes_loses_its_old_match(bring):
     assert bring(f"a,1,1.jpg,{CAR}", f"b,2,1.jpg,{CAR}") == {"2": "1 photo"}
-    assert bring(f"B,2,2.jpg,{CAR}") == {}
+    assert bring(f"Ｂ,2.0,2.jpg,{CAR}") == bring() == {}
 
 
 @pytest.mark.parametrize("answer", [404, b"<html>Gone</html>"])

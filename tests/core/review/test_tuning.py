@@ -39,6 +39,13 @@ def test_without_labels_there_is_no_figure_and_the_valley_is_suggested(library):
     assert 19 < studied.suggestions()[Aim.VALLEY] < 27
 
 
+def test_the_valley_lies_before_the_look_alikes_and_not_before_the_random_pairs(library):
+    add_spread(library, centres=(4, 48))
+    for bits in range(40):
+        add_hashed(library, bits)
+    assert 14 < study(library).survey.valley < 30
+
+
 def test_one_hill_has_no_valley(library):
     add_spread(library, centres=(30, 32))
     assert study(library).survey.valley is None
