@@ -46,7 +46,7 @@ class Library:
             self._refuse_a_stub()
             with suppress(OSError):  # Connecting fails next, and says so.
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.sql = sqlite3.connect(self._address(), BUSY_SECONDS, isolation_level=None, uri=True)
+            self.sql = sqlite3.connect(self._address(), timeout=BUSY_SECONDS, isolation_level=None, uri=True)
             try:
                 self._prepare()
             except BaseException:
