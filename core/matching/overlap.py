@@ -57,10 +57,14 @@ def overlap_doubt(segments: Sequence[Segment], extent: Extent, a_duration: float
     inner = [
         segment
         for segment in segments
-        if max(segment.a_start, segment.b_start) > _AT_THE_END_SECONDS
-        and max(a_duration - segment.a_end, b_duration - segment.b_end) > _AT_THE_END_SECONDS
+        if not _at_an_end(segment.a_start, segment.b_start)
+        and not _at_an_end(a_duration - segment.a_end, b_duration - segment.b_end)
     ]
     if len(inner) == len(segments) - 1 and shared >= _MOSTLY * a_duration:
         return 8.0
     own = max(covered(segment[:2] for segment in inner), covered(segment[2:] for segment in inner))
     return max(8.0, min(LOOK_ALIKE, rising(SHORTEST_CLIP / (own + 1e-6), 1.0, 2)))
+
+
+def _at_an_end(a_seconds: float, b_seconds: float) -> bool:
+    return max(a_seconds, b_seconds) <= _AT_THE_END_SECONDS and abs(a_seconds - b_seconds) <= _SLACK_SECONDS

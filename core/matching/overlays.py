@@ -91,8 +91,13 @@ class _Changes:
             beside = cv2.dilate(line, along(1, self._stroke + 2)) > line
             alone = self._left[beside].sum() <= 0.25 * beside.sum()
             share = self._b_share(line)
-            bold = length >= 6 * height and max(share, 1 - share) >= _ONE_SIDED
-            if alone and (bold or self._thick_share(line) <= 0.6):
+            # Two watermarks in one place change both sides, but so do two people. Those are less slender.
+            signs = [
+                length >= 6 * height,
+                max(share, 1 - share) >= _ONE_SIDED - 0.07,
+                self._thick_share(line) <= 0.6,
+            ]
+            if alone and sum(signs) >= 2:
                 self._take(line, int(share > 0.5))
 
     def take_shapes(self) -> None:

@@ -18,6 +18,8 @@ from twinsight.core.model.alignment import Geometry, Rect, Side
 _DISAGREEMENT = 0.4
 _FOREIGN = 0.003
 _SUPPORT = 0.02
+# Overlays cannot be more of the picture than this.
+_MARKED = 0.65
 _LINED_UP = 0.75
 # A copy keeps at least this share of the one picture, and of the other: an upright crop of a wide frame.
 _KEPT = 0.45, 0.22
@@ -82,6 +84,7 @@ class Inspection:
         return [
             rising(1 - self.agreement, _DISAGREEMENT),
             foreign_doubt(max(found.foreign for found in self.found)),
+            rising(median(sum(found.marked) for found in self.found), _MARKED, 4),
             min(60.0, rising(_SUPPORT / (support + 1e-6), 1.0)),
         ]
 

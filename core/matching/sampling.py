@@ -11,6 +11,8 @@ from twinsight.core.media.frames import Pixels
 _PARTS = 10
 _ENOUGH_PARTS = 7
 _SAME_FRAME = 0.9
+# With no two samples this alike, the views met by chance.
+_WORTH_DECODING = 0.5
 # To find the offset, this many pixels are decoded around the frames that share most views: a few seconds
 # of 1080p, or all that a short clip could overlap at 360p.
 _ANCHOR_PIXELS = 250e6
@@ -20,7 +22,7 @@ _ANCHOR_SECONDS = 1.5, 30.0
 def sampled_likeness(a: Reel, b: Reel, looks: Looks, anchor: Pixels) -> Likeness:
     """A is the shorter video, and `anchor` a time in each that may be the same moment."""
     likeness = looks.likeness()
-    if a.complete and b.complete:
+    if (a.complete and b.complete) or np.nan_to_num(likeness.table).max() < _WORTH_DECODING:
         return likeness
     if (line := likeness.best_line()) and len(
         _unknown(a, b, likeness, line, _SAME_FRAME)

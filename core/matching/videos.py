@@ -51,9 +51,12 @@ class _Stretch:
 def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | None:
     """The first is the shorter."""
     a, b = Reel(first, at=seed.anchors[0, 0]), Reel(second, at=seed.anchors[0, 1])
-    anchors = seed.anchors[:3]
+    offsets = seed.anchors[:, 1] - seed.anchors[:, 0]
+    anchors = seed.anchors[np.abs(offsets - offsets[0]) <= COINCIDENT][:3]
     frames = a.frames(a.nearest(anchors[:, 0])), b.frames(b.nearest(anchors[:, 1]))
     fitted, correlation = refine(*frames, a.layout, b.layout, seed.geometry, COARSE_TO_FINE[:1])
+    if correlation >= RELATED and not (a.complete and b.complete):  # Be surer before decoding.
+        fitted, correlation = refine(*frames, a.layout, b.layout, fitted, COARSE_TO_FINE[1:2])
     if correlation < RELATED:
         return None
     # When the camera moves, frames that share views are often a moment apart, which skews their geometry.

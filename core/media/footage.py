@@ -84,7 +84,9 @@ def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels
     return footage, [footage.frames[index] if index < len(footage.times) else last for index in after]
 
 
-def stretch(video: Video, start: float, end: float, moments: Sequence[float] = (), hurried: bool = False) -> Iterator[Frame]:
+def stretch(
+    video: Video, start: float, end: float, moments: Sequence[float] = (), hurried: bool = False
+) -> Iterator[Frame]:
     """Frames from the keyframe before `start` to the first at or after `end`, and one at each of `moments`.
 
     The first frame in each step of a fixed grid is kept, so stretches agree where they overlap. A frame

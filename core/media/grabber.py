@@ -20,7 +20,9 @@ class Grabber(Protocol):
     faults: int
     """How many packets could not be decoded."""
 
-    def run(self, start: float, needed: Sequence[float] | None = None, hurried: bool = False) -> Iterator[Grab]:
+    def run(
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+    ) -> Iterator[Grab]:
         """Frames in order, from one at or before `start` to the end.
 
         Given `needed` times, other frames that nothing depends on may be left out. When `hurried`,

@@ -32,7 +32,9 @@ class OpenCVGrabber:
             self.close()
             raise
 
-    def run(self, start: float, needed: Sequence[float] | None = None, hurried: bool = False) -> Iterator[Grab]:
+    def run(
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+    ) -> Iterator[Grab]:
         self._seek(start)
         grab = self._grabbed()
         yield grab

@@ -1,6 +1,5 @@
 """Grabbing frames with PyAV, which can stop at a keyframe and skip what nothing depends on."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -38,7 +37,9 @@ class PyAVGrabber:
         self.faults = 0
         self.display = Display.of(self._first, float(video.stream.sample_aspect_ratio or 1))
 
-    def run(self, start: float, needed: Sequence[float] | None = None, hurried: bool = False) -> Iterator[Grab]:
+    def run(
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+    ) -> Iterator[Grab]:
         time = -1 / self._video.rate
         for frame in self._decode(self._video.packets(start), needed, hurried):
             stamp = frame.best_effort_timestamp

@@ -29,7 +29,10 @@ def frame_at(video, seconds):
 def bits_off(path, decoder):
     facts, signature = sign(path, path.name, decoder)
     sources = [path] if facts.kind is Kind.PHOTO else [frame_at(path, t) for t in slot_times(facts.duration)]
-    return sum((ours ^ plain_hash(source)).bit_count() for ours, source in zip(signature.dhashes, sources, strict=True))
+    return sum(
+        (ours ^ plain_hash(source)).bit_count()
+        for ours, source in zip(signature.dhashes, sources, strict=True)
+    )
 
 
 if __name__ == "__main__":

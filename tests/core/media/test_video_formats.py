@@ -1,0 +1,110 @@
+"""Each form of a video is matched to its plain original, with the right facts."""
+
+import struct
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.media import film, scene, tune, write_video
+from twinsight.core.media.video import open_video
+
+FRAMES = film(3, seconds=4, rate=25, size=(176, 144))
+
+
+def setting(**values):
+    def prepare(stream):
+        for name, value in values.items():
+            setattr(stream.codec_context, name, value)
+
+    return prepare
+
+
+def high_dynamic_range(path):
+    light = (np.array(FRAMES) / 255) ** 2.4 * 203 / 10_000
+    root = light**0.1593017578125
+    coded = ((0.8359375 + 18.8515625 * root) / (1 + 18.6875 * root)) ** 78.84375
+    write_video(
+        path, (coded * 255).round().astype(np.uint8), 25, prepare=setting(pix_fmt="yuv420p10le", color_trc=16)
+    )
+
+
+def animation(path):
+    first, *rest = (Image.fromarray(frame) for frame in FRAMES[::5])
+    first.save(path, save_all=True, append_images=rest, duration=200)
+
+
+def absurd_duration(path):
+    data = write_video(path, FRAMES, 25).read_bytes()
+    at = data.index(b"\x44\x89\x88") + 3
+    path.write_bytes(data[:at] + struct.pack(">d", 4e12) + data[at + 8 :])
+
+
+def encoded(**options):
+    return lambda path: write_video(path, FRAMES, 25, **options)
+
+
+RATE = {"bit_rate": 600_000}
+FORMS = {
+    "one-keyframe.mp4": encoded(keyframes=9999),
+    "late-start.mts": encoded(times=[4000 + n / 25 for n in range(len(FRAMES))]),
+    "long-sound.mkv": encoded(sound=tune(1, seconds=20)),
+    "ten-bit.mkv": encoded(prepare=setting(pix_fmt="yuv420p10le")),
+    "interlaced.mpg": encoded(codec="mpeg2video", prepare=setting(options={"flags": "+ildct+ilme"}, **RATE)),
+    "no-container.m2v": encoded(codec="mpeg2video", prepare=setting(**RATE)),
+    "old-phone.3g2": encoded(codec="h263", prepare=setting(**RATE)),
+    "windows.wmv": encoded(codec="wmv2", prepare=setting(**RATE)),
+    "camera.AVI": encoded(codec="mjpeg", prepare=setting(pix_fmt="yuvj420p", **RATE)),
+    "av1.webm": encoded(codec="libsvtav1", prepare=setting(options={"preset": "12"})),
+    "high-dynamic-range.mov": high_dynamic_range,
+    "animation.gif": animation,
+    "absurd-duration.mkv": absurd_duration,
+    "dark.mp4": lambda path: write_video(path, [frame // 7 for frame in FRAMES], 25, crf=16),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_form_is_a_whole_copy_of_its_original(shelf, name):
+    write_video(shelf / "original.mp4", FRAMES, 25)
+    FORMS[name](shelf / name)
+    shelf.scan()
+    assert shelf.problems() == {}
+    assert list(shelf.pairs()) == [tuple(sorted((name, "original.mp4")))]
+    with open_video(shelf / name) as video:
+        assert video.facts.duration == pytest.approx(4, abs=0.1)
+        assert video.facts.damaged == name.startswith("absurd")
+        brightness = video.frame_at(2).pixels.mean()
+    assert name == "dark.mp4" or brightness == pytest.approx(FRAMES[50].mean(), abs=16)
+
+
+def test_an_unfinished_download_is_indexed_as_far_as_it_plays_and_marked(shelf):
+    whole = write_video(shelf / "whole.mkv", film(4, seconds=10)).read_bytes()
+    (shelf / "unfinished.mkv").write_bytes(whole[: len(whole) * 7 // 10])
+    shelf.scan()
+    assert list(shelf.pairs()) == [("unfinished.mkv", "whole.mkv")]
+    with open_video(shelf / "unfinished.mkv") as video:
+        assert video.facts.damaged and 5 < video.facts.duration < 8
+
+
+@pytest.mark.parametrize("count", [1, 2, 9])
+def test_a_very_short_clip_is_matched(shelf, count):
+    for crf in (18, 30):
+        write_video(shelf / f"{crf}.mp4", FRAMES[:count], 25, crf=crf)
+    shelf.scan()
+    assert list(shelf.pairs()) == [("18.mp4", "30.mp4")]
+
+
+def test_a_song_with_cover_art_is_no_video(shelf):
+    with av.open(shelf / "song.mp4", "w") as container:
+        art = container.add_stream("png", width=320, height=240, pix_fmt="rgb24")
+        art.disposition = av.stream.Disposition.attached_pic.value
+        audio = container.add_stream("aac", rate=16000, layout="mono")
+        samples = av.AudioFrame.from_ndarray(tune(1)[None], "fltp", "mono")
+        samples.sample_rate, samples.pts = 16000, 0
+        container.mux([*art.encode(av.VideoFrame.from_ndarray(scene(1), "rgb24")), *art.encode()])
+        container.mux([*audio.encode(samples), *audio.encode()])
+    shelf.photo("cover.jpg", 1)
+    shelf.scan()
+    assert shelf.files() == ["cover.jpg"]
+    assert shelf.problems() == {"song.mp4": "It has sound, but no moving picture."}
