@@ -16,7 +16,6 @@ _WEAKEST_SEED, _WEAKEST_SHARE = 0.15, 0.1
 _WEAKEST_A_VIEW = 0.003
 # Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
 _PLAINLY_ALIKE_BITS = 16
-_SAME_LENGTH_SECONDS = 0.25
 
 
 def compare(a: Subject, b: Subject) -> Evidence | None:
@@ -48,14 +47,6 @@ def _order(subject: Subject) -> tuple[float, str]:
 
 def _guesses(a: Subject, b: Subject) -> list[Seed]:
     found = seeds(a.signature.views, b.signature.views)
-    if found and a.facts.duration and abs(a.facts.duration - (b.facts.duration or 0)) <= _SAME_LENGTH_SECONDS:
-        # In a pan, a crop can pass for a delay. Videos of one length most likely run in step.
-        found[:0] = [
-            seed
-            for seed in seeds(a.signature.views, b.signature.views, 1, in_step=True)
-            if not np.allclose(seed.geometry, found[0].geometry, atol=0.03)
-            and seed.strength >= found[0].strength / 4
-        ]
     least = _WEAKEST_SEED + _WEAKEST_A_VIEW * (len(a.signature.views) * len(b.signature.views)) ** 0.5
     least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
     guesses = [seed for seed in found if seed.strength >= least]

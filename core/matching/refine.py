@@ -49,6 +49,17 @@ def refine(
     return geometry, correlation
 
 
+def slide(frames_a: Pixels, frames_b: Pixels, a: Layout, b: Layout, geometry: Geometry) -> Geometry:
+    """Move B sideways, further than `refine` can, to where these frames of the same moments fit best."""
+    canvas = Canvas.over(a, b, geometry, COARSE_TO_FINE[1])
+    if canvas is None:
+        return geometry
+    drawn = zip(canvas.draw_a(frames_a), canvas.draw_b(frames_b), strict=True)
+    (x, y), _ = max((cv2.phaseCorrelate(*map(levelled, pair)) for pair in drawn), key=lambda found: found[1])
+    shift = canvas.to_a @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ np.linalg.inv(canvas.to_a)
+    return refine(frames_a, frames_b, a, b, geometry_of(matrix(geometry) @ shift), COARSE_TO_FINE[:2])[0]
+
+
 def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels) -> tuple[Pixels, float]:
     height, width = valid.shape
     centre = np.array([[2 / width, 0, 1 / width - 1], [0, 2 / height, 1 / height - 1], [0, 0, 1]])

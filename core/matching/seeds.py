@@ -12,7 +12,6 @@ from twinsight.core.signature.views import TURNS
 # Unrelated views are about 32 bits apart, and the same view in a copy about 8.
 SIMILAR_BITS = 18
 _MOST_MATCHES = 160
-_IN_STEP_SECONDS = 0.15
 # Two matches agree when they put a point within this share of the frame, plus this share of their distance...
 _NEAR, _DRIFT = 0.03, 0.14
 # ...and their scales are within this ratio.
@@ -53,16 +52,11 @@ def weight(bits: Pixels) -> Pixels:
     return weights
 
 
-def seeds(a: Pixels, b: Pixels, most: int = 3, in_step: bool = False) -> list[Seed]:
-    """For two files' views: the largest sets of matches that agree on a geometry, strongest first.
-
-    `in_step` keeps to frames at the same time in both.
-    """
+def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
+    """For two files' views: the largest sets of matches that agree on a geometry, strongest first."""
     if not len(a) or not len(b):
         return []
     bits = np.bitwise_count(a["code"][:, None] ^ b["code"])
-    if in_step:
-        bits[np.abs(a["time"][:, None] - b["time"]) > _IN_STEP_SECONDS] = 64
     # Each view's closest partner, from both sides: a still scene repeats its views in every frame.
     flat = np.union1d(
         np.arange(len(a)) * len(b) + bits.argmin(1), bits.argmin(0) * len(b) + np.arange(len(b))

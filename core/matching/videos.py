@@ -15,12 +15,13 @@ from twinsight.core.matching.looks import LOOK_PIXELS, Looks, Motion
 from twinsight.core.matching.overlap import extent_of, overlap_doubt
 from twinsight.core.matching.pictures import Inspection, foreign_doubt
 from twinsight.core.matching.reel import Reel
-from twinsight.core.matching.refine import COARSE_TO_FINE, RELATED, refine
+from twinsight.core.matching.refine import COARSE_TO_FINE, RELATED, refine, slide
 from twinsight.core.matching.sampling import sampled_likeness
 from twinsight.core.matching.seeds import Seed
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.timeline import COINCIDENT, Likeness, Track
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Segment, Sound
+from twinsight.core.signature.hashes import slot_times
 
 # Two geometries are the same, or could be confused, when no corner moves by more than this share of the
 # picture.
@@ -71,11 +72,19 @@ def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | No
             evidence, motion = result
             if motion.alike >= _SURE_MOTION or (evidence.lined_up and motion.alike < _POSSIBLE_MOTION):
                 break
-            # Frames that are lined up in time give a better geometry, which lines them up better.
-            better = evidence.alignment.geometry
-            if len(found) == 1 and not np.allclose(better, geometry, atol=_SAME_GEOMETRY / 2):
-                geometries.append(better)
+            if len(found) == 1:
+                geometries += _second_thoughts(a, b, geometry, evidence.alignment)
     return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
+
+
+def _second_thoughts(a: Reel, b: Reel, tried: Geometry, found: Alignment) -> list[Geometry]:
+    """Frames that are lined up in time give a better geometry, which may line them up better."""
+    better = found.geometry
+    if found.extent is not Extent.WHOLE and abs(a.duration - b.duration) <= COINCIDENT:
+        # In a pan, a crop can pass for a delay. Videos of one length most likely run in step.
+        times = np.array(slot_times(a.duration)[1::3])
+        better = slide(a.frames(a.nearest(times)), b.frames(b.nearest(times)), a.layout, b.layout, better)
+    return [] if np.allclose(better, tried, atol=_SAME_GEOMETRY / 2) else [better]
 
 
 def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence, Motion] | None:
