@@ -44,7 +44,7 @@ def explain(pair: Pair, within: bool = True) -> str:
 
     edits = [*_geometry(alignment, a, b), *_own_edits(alignment.b, alignment.a), *_timing(alignment)]
     sentence = f"{second} {_relation(alignment, a, b, first, within)}"
-    sentences = [f"{sentence}: {_listed(edits)}." if edits else f"{sentence}."]
+    sentences = [f"{sentence}, {_listed(edits)}." if edits else f"{sentence}."]
     if others := _own_edits(alignment.a, alignment.b):
         sentences.append(f"{first} is {_listed(others)}.")
     if sound := _SOUNDS.get(pair.alignment.sound):
@@ -101,7 +101,7 @@ def _own_edits(side: Side, other: Side) -> list[str]:
 def _timing(alignment: Alignment) -> list[str]:
     edits = []
     if abs(speed(alignment) - 1) > SPEED:
-        edits.append(f"played at {speed(alignment):.3g}× speed")
+        edits.append(f"played at {round(speed(alignment), 2):g}× speed")
     if alignment.extent is Extent.WHOLE and alignment.segments:
         offset = alignment.segments[0].b_time(0.0)
         if abs(offset) >= OFFSET_SECONDS:

@@ -118,10 +118,10 @@ class Bar(QFrame):
             each.setChecked(verdict is given)
             each.setEnabled(enabled)
 
-    def show_counts(self, within: int, beyond: int, selected: int, complete: bool) -> None:
+    def show_counts(self, count: int, what: str, beyond: int, complete: bool) -> None:
         more = "" if complete else "+"
-        self.left.setText(f"{selected:,} selected" if selected > 1 else f"{within:,}{more} left")
-        self.beyond.setText(f"{beyond:,}{more} beyond" if beyond and selected <= 1 else "")
+        self.left.setText(f"{count:,}{more} {what}")
+        self.beyond.setText(f"{beyond:,}{more} beyond" if beyond else "")
         self.beyond.setVisible(bool(self.beyond.text()))
 
 

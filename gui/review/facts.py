@@ -11,7 +11,7 @@ from twinsight.core.review.cards import Card
 from twinsight.core.review.timing import clock
 from twinsight.gui import wording
 from twinsight.gui.theme import GAP, TEXT_PIXELS, colors, font
-from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, column, icon_button, label, plain_tip, row
+from twinsight.gui.widgets.controls import ElidedLabel, column, icon_button, label, plain_tip, row
 
 CHIP_HEIGHT = 20
 
@@ -49,7 +49,9 @@ class FileFacts(QWidget):
         more = icon_button("more", f"More for file {'AB'[side]}")
         more.setMenu(menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        top = row(letter := label("AB"[side], "letter"), self.name, self.better, STRETCH, more)
+        top = row(letter := label("AB"[side], "letter"), self.name, self.better, more)
+        self.better.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top.setStretchFactor(self.better, 1)
         top.setAlignment(letter, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(column(top, self.chips, self.folder, gap=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -13,6 +13,8 @@ from twinsight.gui.widgets.thumbnail import shrunk
 MIDDLE = QPointF(0.5, 0.5)
 # From this enlargement on, pixels are drawn as squares rather than blended.
 SQUARE_PIXELS = 2.5
+# A slope or a cut edge below this share is not worth a word on the picture.
+UNNOTICED = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,17 @@ class Placement:
     scene: QRectF
     frame: QTransform
     clip: QRectF
+
+    @property
+    def altered(self) -> bool:
+        """Whether it visibly mirrors, turns or cuts the file's frame."""
+        f = self.frame
+        upright = min(f.m11(), f.m22()) > 0 and abs(f.m12()) <= f.m11() * UNNOTICED
+        whole = f.mapRect(QRectF(0, 0, 1, 1))
+        shown = whole & self.clip
+        return not upright or shown.width() * shown.height() < whole.width() * whole.height() * (
+            1 - 2 * UNNOTICED
+        )
 
     def fit(self, pane: QRectF) -> float:
         return min(pane.width() / self.scene.width(), pane.height() / self.scene.height())

@@ -3,14 +3,14 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey
 from twinsight.core.review.queue import Order
-from twinsight.core.review.standing import Codes
+from twinsight.core.review.standing import Codes, Standing
 from twinsight.gui.context import Context
 from twinsight.gui.icons import paint_icon
 from twinsight.gui.review.marks import MARKS
@@ -40,7 +40,6 @@ class Rows(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -61,7 +60,7 @@ class Rows(QTableView):
         self.setAutoScroll(True)
         if scroll:
             self.scrollTo(self._model.index(min(row + ROWS_AHEAD, len(self._model.queue) - 1)))
-            self.scrollTo(self._model.index(row))
+            self.scrollTo(self._model.index(max(row - 1, 0)))
 
     def extend(self, by: int) -> None:
         """Move the current end of the selection by a row."""
@@ -75,6 +74,21 @@ class Rows(QTableView):
         )
         selection.setCurrentIndex(to, flags.NoUpdate)
 
+    def select_waiting(self) -> None:
+        waiting = self._model.queue.standings == Standing.WAITING.value
+        selection = QItemSelection()
+        for first, end in (
+            np.flatnonzero(np.diff(waiting, prepend=False, append=False)).reshape(-1, 2).tolist()
+        ):
+            selection.select(self._model.index(first), self._model.index(end - 1))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def selected_beyond(self) -> int:
+        within = self._model.queue.within
+        return sum(
+            len(part) - int(np.count_nonzero(within[part.start : part.stop])) for part in self._selected()
+        )
+
     def keep_place(self) -> bool:
         """After the queue was replaced, put back what was in sight. False if that has gone."""
         row = self._model.queue.row_of(self._top[0]) if self._top else None
@@ -84,13 +98,11 @@ class Rows(QTableView):
         return row is not None
 
     def selected_count(self) -> int:
-        return sum(part.height() for part in self._selected())
+        return sum(map(len, self._selected()))
 
     def selected_codes(self) -> Codes:
         codes = self._model.queue.codes
-        return np.concatenate(
-            [codes[:0], *(codes[part.top() : part.bottom() + 1] for part in self._selected())]
-        )
+        return np.concatenate([codes[:0], *(codes[part.start : part.stop] for part in self._selected())])
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Qt would go to the first row, and put a reviewed pair back on show."""
@@ -104,10 +116,10 @@ class Rows(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def _selected(self) -> list[QRect]:
+    def _selected(self) -> list[range]:
         selection = self.selectionModel().selection()
         parts = (selection.at(n) for n in range(selection.count()))
-        return [QRect(0, part.top(), 1, part.height()) for part in parts]
+        return [range(part.top(), part.bottom() + 1) for part in parts]
 
     def _note_place(self) -> None:
         row = self.currentIndex().row()
@@ -125,6 +137,7 @@ class _Row(QStyledItemDelegate):
         queue, row, theme = self._model.queue, index.row(), colors()
         box = option.rect.adjusted(GAP - 2, 2, -2, -2)
         painter.save()
+        painter.fillRect(option.rect, theme.panel)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setPen(

@@ -186,7 +186,11 @@ class ReviewScreen(QWidget):
         return Why.DONE if self.model.filter == Filter() else Why.NO_MATCH
 
     def _show_counts(self) -> None:
-        self.bar.show_counts(*self.model.queue.waiting(), self.rows.selected_count(), self.model.complete)
+        if (selected := self.rows.selected_count()) > 1:
+            self.bar.show_counts(selected, "selected", self.rows.selected_beyond(), True)
+        else:
+            within, beyond = self.model.queue.waiting()
+            self.bar.show_counts(within, "left", beyond, self.model.complete)
 
     def _follow_selection(self) -> None:
         # A new queue would lose the selection.
@@ -216,10 +220,12 @@ class ReviewScreen(QWidget):
         self.setFocus()
 
     def _select_all(self) -> None:
-        if self.model.complete:
-            self.rows.selectAll()
-        else:
+        if not self.model.complete:
             self._context.notify("The queue is still being read.")
+        elif self.model.filter.show is Show.WAITING:
+            self.rows.select_waiting()  # Pairs just labelled are still listed, and must keep their verdicts.
+        else:
+            self.rows.selectAll()
 
     def _escape(self) -> None:
         if not self.rows.hasFocus():

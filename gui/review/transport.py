@@ -21,7 +21,7 @@ from twinsight.gui.widgets.controls import action_button, column, label, row
 # The players' processes start once a video has been on show this long, so as not to delay its pictures.
 WARM_UP_MS = 1200
 # The film strips' share of the height. More would take it from the large pictures.
-STRIP_SHARE = 0.15
+STRIP_SHARE = 0.14
 _HEARD = {0: "A", 1: "B", None: "Off"}
 
 

@@ -32,6 +32,10 @@ class Layer:
     image: QImage | None = None
     notice: str = ""
 
+    @property
+    def tag(self) -> str:
+        return f"{self.name} · aligned" if self.placement.altered else self.name
+
 
 @dataclass(slots=True)
 class Lens:
@@ -55,24 +59,24 @@ def paint(painter: QPainter, stage: QRectF, lens: Lens, layers: list[Layer]) -> 
     if lens.view is View.SIDE_BY_SIDE:
         for layer, pane in zip(layers, lens.panes(stage), strict=True):
             _paint_layer(painter, pane, pane, lens, layer)
-            paint_tag(painter, pane, layer.name)
+            paint_tag(painter, pane, layer.tag)
     elif lens.view is View.FLICKER:
         _paint_layer(painter, stage, stage, lens, layers[lens.flickered])
-        paint_tag(painter, stage, layers[lens.flickered].name, right=bool(lens.flickered))
+        paint_tag(painter, stage, layers[lens.flickered].tag, right=bool(lens.flickered))
     elif lens.view is View.WIPE:
         x = round(stage.width() * lens.wipe)
         _paint_layer(painter, stage, stage.adjusted(0, 0, x - stage.width(), 0), lens, a)
         _paint_layer(painter, stage, stage.adjusted(x, 0, 0, 0), lens, b)
         _paint_handle(painter, stage, stage.left() + x)
-        paint_tag(painter, stage, a.name)
-        paint_tag(painter, stage, b.name, right=True)
+        paint_tag(painter, stage, a.tag)
+        paint_tag(painter, stage, b.tag, right=True)
     elif a.image and b.image and not (a.notice or b.notice):
         _paint_difference(painter, stage, lens, (a, a.image), (b, b.image))
         paint_tag(painter, stage, "Difference: black is the same")
     else:
         lacking = a if a.notice or not a.image else b
         _paint_layer(painter, stage, stage, lens, lacking)
-        paint_tag(painter, stage, lacking.name)
+        paint_tag(painter, stage, lacking.tag)
 
 
 def paint_tag(painter: QPainter, pane: QRectF, text: str, right: bool = False, low: bool = False) -> None:

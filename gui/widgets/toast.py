@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from twinsight.gui.theme import GAP, MARGIN
+from twinsight.gui.theme import GAP
 from twinsight.gui.widgets.controls import icon_button, label, row
 from twinsight.gui.widgets.empty import Emblem
 
@@ -12,6 +12,8 @@ from twinsight.gui.widgets.empty import Emblem
 NOTICE_MS = 2500
 MS_A_CHARACTER = 40
 WIDEST_TEXT = 640
+# Just under the top bar, where the screens leave a gap.
+TOP = 45
 
 
 class Toast(QFrame):
@@ -27,7 +29,7 @@ class Toast(QFrame):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row(self._emblem, self._text, icon_button("cross", "Dismiss", self.dismiss))
-        layout.setContentsMargins(GAP + GAP // 2, GAP - 2, GAP - 2, GAP - 2)
+        layout.setContentsMargins(GAP + GAP // 2, 1, 2, 1)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: self.say(self._warning, True) if self._warning else self.hide())
@@ -64,4 +66,4 @@ class Toast(QFrame):
         self._text.setMinimumHeight(0)
         self._text.setFixedSize(width, self._text.heightForWidth(width))
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, 3 * MARGIN + GAP)
+        self.move((self._over.width() - self.width()) // 2, TOP)

@@ -3,12 +3,14 @@ import os
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
+from tests.gui.conftest import PATIENCE_MS
 from twinsight.core.library import settings
 from twinsight.core.log import log_path
 from twinsight.core.model.files import Kind
@@ -101,6 +103,14 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window
     qtbot.waitUntil(lambda: str(log_path()) in window.toast.text())
     log.handlers[0].close()
     assert "ZeroDivisionError" in log_path().read_text()
+
+
+def test_a_decoder_that_dies_fails_alone(qtbot, pictures):
+    answers = []
+    for task in partial(os._exit, 1), partial(abs, -7):
+        pictures.reels[0].run(task, answers.append, answers.append)
+    qtbot.waitUntil(lambda: len(answers) == 2, timeout=PATIENCE_MS)
+    assert answers == ["It crashes or hangs the decoder.", 7]
 
 
 def test_all_missing_system_libraries_are_named_at_once_by_their_packages():

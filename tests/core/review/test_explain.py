@@ -22,36 +22,36 @@ def pair(alignment, a=VIDEO, b=VIDEO):
     ("alignment", "a", "b", "sentence"),
     [
         (None, PHOTO, PHOTO, "The two could not be lined up."),
-        (Alignment(), PHOTO, SQUARE, "B is a copy of A: stretched."),
+        (Alignment(), PHOTO, SQUARE, "B is a copy of A, stretched."),
         (
             Alignment(Geometry(0.999, -0.052, 0, 0.052, 0.999, 0)),
             SQUARE,
             SQUARE,
-            "B is a copy of A: tilted 3°.",
+            "B is a copy of A, tilted 3°.",
         ),
         (
             Alignment(Geometry(2, 0, -0.5, 0, 2, -0.5), Side(INSET, INSET, marked=0.1)),
             PHOTO,
             PHOTO,
-            "A is a copy of B: set in a border or backdrop and overlaid with a logo or caption.",
+            "A is a copy of B, set in a border or backdrop and overlaid with a logo or caption.",
         ),
         (
             Alignment(Geometry(-1, 0, 1), extent=Extent.B_IN_A, segments=(Segment(12, 53, 0, 41),)),
             VIDEO,
             VIDEO,
-            "B is a clip of A, from 0:12 to 0:53: mirrored.",
+            "B is a clip of A, from 0:12 to 0:53, mirrored.",
         ),
         (
             Alignment(extent=Extent.A_IN_B, segments=(Segment(0, 8, 70, 80),), sound=Sound.ONLY_B),
             VIDEO,
             VIDEO,
-            "A is a clip of B, from 1:10 to 1:20: played at 1.25× speed. Only B has sound.",
+            "A is a clip of B, from 1:10 to 1:20, played at 1.25× speed. Only B has sound.",
         ),
         (
             Alignment(segments=(Segment(0, 10, 2, 12),), sound=Sound.DIFFERENT),
             VIDEO,
             VIDEO,
-            "B is a copy of A: starting 2.0 s later. The sound differs.",
+            "B is a copy of A, starting 2.0 s later. The sound differs.",
         ),
         (
             Alignment(extent=Extent.OVERLAP, segments=(Segment(5, 10, 0, 5), Segment(20, 30, 9, 19))),

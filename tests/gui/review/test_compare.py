@@ -46,7 +46,7 @@ def opposites(library, sit_down):
 
 
 def test_b_lies_over_a_until_one_key_shows_it_as_it_is(edited):
-    said = "B is a copy of A: mirrored, turned 90° clockwise and cropped to 75% of the picture."
+    said = "B is a copy of A, mirrored, turned 90° clockwise and cropped to 75% of the picture."
     assert edited.screen.comparison.sentence.text() == said
     assert apart(seen(edited, 0), seen(edited, 1)) < 2
     edited.press("O")

@@ -117,8 +117,15 @@ def test_selected_pairs_are_labelled_as_one_undo_step(library, sit_down):
     assert (curator.saved, curator.shown) == (dict.fromkeys(keys[:3], DISTINCT), keys[3])
     curator.press("Ctrl+Z")
     assert curator.saved == {}
-    curator.press("Ctrl+A", "A")
-    assert curator.saved == dict.fromkeys(keys, DUPLICATE)
+
+
+def test_select_all_leaves_the_verdicts_just_given_alone(library, sit_down):
+    keys = add_pairs(library, 1, 2, 3, 40)
+    curator = sit_down()
+    curator.press("Down", "X", "Ctrl+A")
+    assert (curator.screen.bar.left.text(), curator.screen.bar.beyond.text()) == ("3 selected", "1 beyond")
+    curator.press("A")
+    assert list(map(curator.saved.get, keys)) == [DUPLICATE, DISTINCT, DUPLICATE, DUPLICATE]
 
 
 def test_a_verdict_goes_to_the_pair_on_show_when_only_another_is_selected(qtbot, library, sit_down):
