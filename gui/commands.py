@@ -50,7 +50,7 @@ class Command(Enum):
     OPEN_SAMPLE = Row("Open the sample library", Menu.FILE, "Libraries")
 
     ADD_FOLDER = Row("Add folder…", Menu.FILE, "Files", ("Ctrl+O",), icon="folder-plus")
-    CHECK_FILES = Row("Seen this before?…", Menu.FILE, "Files", icon="search")
+    CHECK_FILES = Row("Check files…", Menu.FILE, "Files", icon="search")
     RESCAN = Row("Rescan", Menu.FILE, "Files", ("F5",), icon="refresh")
     PAUSE_SCAN = Row("Pause the scan", Menu.FILE, "Files", checkable=True)
     CANCEL_SCAN = Row("Cancel the scan", Menu.FILE, "Files")

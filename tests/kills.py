@@ -146,13 +146,12 @@ def _window(path, folders, begin):
     app = QApplication()
     desktop = Desktop(app, Pictures())
     desktop.start(path, folders)
-    _say("ready")
     begin(desktop.window.context.library)
     app.exec()
 
 
 def _scan_in_window(path, media):
-    _window(path, [media], lambda _: None)
+    _window(path, [media], lambda _: _say("ready"))
 
 
 def _verdicts(path, media):
@@ -161,7 +160,7 @@ def _verdicts(path, media):
     def give(library):
         number = next(numbers)
         key, verdict = PairKey(1, 2 + number % (_PHOTOS - 1)), list(Verdict)[number % 3]
-        library.give([key], verdict, str(number), done=lambda: (_say(number), give(library)))
+        library.give([key], verdict, str(number), done=lambda: (_say(number or "ready"), give(library)))
 
     _window(path, [], give)
 

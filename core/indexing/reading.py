@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.library.problems import NOT_MEDIA
 from twinsight.core.media import identity
 from twinsight.core.media.source import open_source
-from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.errors import NOT_MEDIA, UnreadableError
 from twinsight.core.model.files import Decoder, Kind
 from twinsight.core.signature.signing import Signed, sign
 

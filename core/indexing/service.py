@@ -87,6 +87,9 @@ class Service:
             case Switch.RESUME:
                 self._job.resume()
             case Switch.CANCEL:
+                with suppress(Empty):
+                    while True:
+                        self._scans.get_nowait()
                 self._job.cancel()
 
     def _guarded(self, work: Callable[[], object]) -> bool:

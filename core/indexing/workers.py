@@ -14,7 +14,7 @@ from typing import Any, Self
 
 import pebble
 
-# Far above the 1.2 GB that a 200-megapixel photo takes to decode, and below what would stall a laptop.
+# Room for two copies of the largest picture that is accepted. More would let one file stall a laptop.
 MEMORY_LIMIT = 4 * 1024**3
 _NICENESS = 10
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from twinsight.core.library.database import Library
 from twinsight.core.library.files import IN_TREE, tree
 from twinsight.core.media.identity import Stamp
-
-# The reason of a file that only has the name of a medium. It is remembered, and not listed.
-NOT_MEDIA = "It is source code, not a video."
+from twinsight.core.model.errors import NOT_MEDIA
 
 
 class Problem(NamedTuple):

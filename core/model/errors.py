@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# The reason of a file that only has the name of a medium. Scans remember it, and Problems leaves it out.
+NOT_MEDIA = "It is source code, not a video."
+
 
 class TwinsightError(Exception):
     """Something that a person can mend, with a message that names the cause."""

@@ -96,7 +96,7 @@ class ExclusionsCard(_Card):
         self.remove = button("Remove", self._include)
         self.remove.setEnabled(False)
         self.table.chosen_changed.connect(lambda: self.remove.setEnabled(self.table.chosen is not None))
-        hint = label("Trash and thumbnail folders are always left out.", "small", wrap=True)
+        hint = label("Trash and thumbnail folders are always left out.", "small")
         self._fill(
             "Excluded", [self.remove], row(self.pattern, button("Add", self._exclude)), self.table, hint
         )

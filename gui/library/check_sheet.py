@@ -108,6 +108,7 @@ class AnswerCard(QFrame):
         line = row(self._own, words, self._other, gap=MARGIN, margin=GAP + GAP // 2)
         line.setStretch(1, 1)
         self.setLayout(line)
+        self.overlaps.hide()
 
     def show_answer(self, answer: Answer | str) -> None:
         if isinstance(answer, str):
@@ -130,6 +131,7 @@ class AnswerCard(QFrame):
         else:
             self._say("check", "good", "New", "No file in the library holds all of it.")
         if answer.overlaps:
+            self.overlaps.show()
             names = [wording.shown(overlap.path.name) for overlap in answer.overlaps]
             more = f" and {len(names) - _OVERLAPS_NAMED:,} more" if len(names) > _OVERLAPS_NAMED else ""
             self.overlaps.setText(f"Shares a part with {', '.join(names[:_OVERLAPS_NAMED])}{more}")

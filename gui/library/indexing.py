@@ -27,15 +27,17 @@ class Indexing(QObject):
         self.status = Status()
         self._context = context
         self._announced = 0
+        self._begun = False
         self._resting = QTimer(self, singleShot=True, interval=RELOAD_MS)
         self._resting.timeout.connect(self._announce)
         self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._background = Background(context.library.path, self._heard.emit)
         context.closing.connect(self._background.close)
         context.folders_added.connect(self.add)
-        context.library.read(
-            lambda library: (library.read_only, overview.was_ever_scanned(library)), self._begin
-        )
+        # Importing listings scans by itself, and may be the first thing done to a library.
+        context.library.files_changed.connect(self._begin)
+        context.library.read(lambda library: library.read_only, self._say_if_read_only)
+        self._begin()
 
     @property
     def scanning(self) -> bool:
@@ -83,12 +85,23 @@ class Indexing(QObject):
     def cancel(self) -> None:
         self._background.ask(Switch.CANCEL)
 
-    def _begin(self, found: tuple[bool, bool]) -> None:
-        read_only, scanned = found
+    def _say_if_read_only(self, read_only: bool) -> None:
         if read_only:
             self._context.warn("This library is read-only: you can look and export, but not label or scan.")
-        elif scanned:
-            self._background.ask(Scan([]))
+
+    def _begin(self) -> None:
+        """Start the process once there is something for it to keep up to date."""
+
+        def start(wanted: bool) -> None:
+            if wanted and not self._begun:
+                self._scan([])
+
+        if not self._begun:
+            self._context.library.read(overview.was_ever_scanned, start, slot=Indexing)
+
+    def _scan(self, paths: list[Path]) -> None:
+        self._begun = True
+        self._background.ask(Scan(paths))
 
     def _change(self, work: Callable[[Library], list[Path]]) -> None:
         """Change what the library covers, then scan the paths that `work` returns."""
@@ -98,7 +111,7 @@ class Indexing(QObject):
             return work(library)
 
         def scan(paths: list[Path]) -> None:
-            self._background.ask(Scan(paths))
+            self._scan(paths)
             self._emit_changes()
 
         # As a read, since it may wait for a scan or a slow drive, and verdicts must not wait behind it.

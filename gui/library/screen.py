@@ -56,7 +56,7 @@ class LibraryScreen(QWidget):
         names = column(
             ElidedLabel(wording.shown(path.stem), "title"), ElidedLabel(wording.shown(path), "muted"), gap=0
         )
-        check = button("Seen this before?…", actions[Command.CHECK_FILES].trigger, "search")
+        check = button("Check files…", actions[Command.CHECK_FILES].trigger, "search")
         line = row(names, check, button("Rescan", self.indexing.rescan, "refresh"))
         line.setStretch(0, 1)
         header = QWidget()

@@ -4,11 +4,15 @@
     python -m tests.benchmarks.indexing copies [--files 5000]
     python -m tests.benchmarks.indexing first-pair FOLDER
     python -m tests.benchmarks.indexing check FOLDER
+    python -m tests.benchmarks.indexing costs FOLDER
+    python -m tests.benchmarks.indexing stall FOLDER
 
-`rescan` times the whole command on unchanged files. They are synthetic: a few bytes each, a hundred
-to a folder, entered in the library with their real stamps and one photo's signature. `copies` scans
-byte-identical copies of one photo. `first-pair` runs from the start of the command until a pair within
-the threshold can be read. `check` indexes half of a folder, then looks up files of the other half.
+`rescan` times the whole command on unchanged files. They are synthetic: a few bytes each, a hundred to a
+folder, entered in the library with their real stamps and one photo's signature. `copies` scans byte-
+identical copies of one photo. `first-pair` runs from the start of the command until a pair within the
+threshold can be read. `check` indexes half of a folder, then looks up files of the other half. `costs`
+are those of one file in a first scan, from which larger installations can be estimated. `stall` is the
+longest that the window's thread is held up while it indexes a folder.
 """
 
 import argparse
@@ -20,6 +24,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from tests.benchmarks.on_screen import run_until, running_window
 from tests.commands import command_line
 from tests.media import scene, write_photo
 from twinsight.core.indexing.checking import Checker
@@ -27,6 +32,7 @@ from twinsight.core.indexing.scanning import scan
 from twinsight.core.library import contents, folders, reports, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.media.identity import Stamp, inode_of
+from twinsight.core.signature.signature import VIEW
 from twinsight.core.signature.signing import sign
 
 RUNS = 3
@@ -101,10 +107,40 @@ def check(scratch, options):
     print(f"twinsight check, one file: {time.perf_counter() - start:.2f} s")
 
 
+def costs(scratch, options):
+    with Library(scratch / "library.sqlite") as library:
+        empty, before = library.sql.execute("PRAGMA page_count").fetchone()[0], os.times()
+        scan(library, [options.folder.resolve()])
+        own, workers = (sum(os.times()[n : n + 2]) - sum(before[n : n + 2]) for n in (0, 2))
+        stored = (library.sql.execute("PRAGMA page_count").fetchone()[0] - empty) * 4096
+        count, seconds = library.sql.execute("SELECT count(*), avg(duration) FROM contents").fetchone()
+        (views,) = library.sql.execute("SELECT avg(length(views)) FROM signature_views").fetchone()
+    print(f"{count} files, of {seconds or 0:.0f} s on average. Each costs:")
+    print(f"{workers / count:.2f} CPU seconds in workers, and {own / count:.3f} in the scanning process")
+    print(
+        f"{stored / count / 1000:.1f} kB of library, and {views / VIEW.itemsize:.0f} indexed views"
+    )
+
+
+def stall(scratch, options):
+    with running_window(scratch / "library.sqlite", scratch) as window:
+        indexing = window.screens["Library"].indexing
+        window.context.folders_added.emit([options.folder])
+        run_until(lambda: indexing.scanning)
+        print(f"longest stall during the scan: {run_until(lambda: not indexing.scanning) * 1000:.0f} ms")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for run, files in ((rescan, 100_000), (copies, 5000), (first_pair, None), (check, None)):
+    for run, files in (
+        (rescan, 100_000),
+        (copies, 5000),
+        (first_pair, None),
+        (check, None),
+        (costs, None),
+        (stall, None),
+    ):
         command = commands.add_parser(run.__name__.replace("_", "-"))
         command.set_defaults(run=run)
         if files:

@@ -67,6 +67,8 @@ def test_a_scan_can_be_paused_cancelled_and_taken_up_again_and_ends_with_the_win
         until(lambda: screen.strip.pace.text() == "Paused")
         screen.strip.pause.click()
         until(lambda: not screen.indexing.status.paused)
+        window.context.actions[Command.RESCAN].trigger()
+        until(lambda: window.context.library.idle)
         screen.strip.cancel.click()
         until(lambda: not screen.strip.isVisible())
     assert shelf.files() == []
