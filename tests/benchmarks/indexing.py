@@ -117,9 +117,7 @@ def costs(scratch, options):
         (views,) = library.sql.execute("SELECT avg(length(views)) FROM signature_views").fetchone()
     print(f"{count} files, of {seconds or 0:.0f} s on average. Each costs:")
     print(f"{workers / count:.2f} CPU seconds in workers, and {own / count:.3f} in the scanning process")
-    print(
-        f"{stored / count / 1000:.1f} kB of library, and {views / VIEW.itemsize:.0f} indexed views"
-    )
+    print(f"{stored / count / 1000:.1f} kB of library, and {views / VIEW.itemsize:.0f} indexed views")
 
 
 def stall(scratch, options):
