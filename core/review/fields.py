@@ -74,10 +74,9 @@ def key(fields: Mapping[str, str], names: Sequence[str]) -> str | None:
     return hashlib.sha256(json.dumps(found, sort_keys=True).encode()).hexdigest()
 
 
-def contradict(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
-    """Whether most of the normalised values that both have, and at least two, are clearly different."""
-    differ = [not _about_equal(name, one[name], other[name]) for name in one.keys() & other.keys()]
-    return sum(differ) >= 2 and sum(differ) > len(differ) / 2
+def differences(one: Mapping[str, str], other: Mapping[str, str]) -> list[bool]:
+    """For each normalised value that both have, whether it is clearly different."""
+    return [not _about_equal(name, one[name], other[name]) for name in one.keys() & other.keys()]
 
 
 def _about_equal(name: str, one: str, other: str) -> bool:

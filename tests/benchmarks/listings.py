@@ -1,6 +1,6 @@
 """Import listings of drawn cars from a site on loopback, and report the time, precision and recall.
 
-    python -m tests.benchmarks.listings [--listings 10000]
+    python -m tests.benchmarks.listings [--listings 10000] [--photographed 1.0]
 
 The data is synthetic. A car is on one to five sites, each with its own watermark, spelling and placeholder.
 One listing in ten has no photo of its car, and one in five of the rest has a price of its own. Some dealers
@@ -23,7 +23,7 @@ SITES = ("autos", "motors", "wheels", "drive", "carpark")
 DEALERS = 20
 
 
-def advertise(site, count):
+def advertise(site, count, photographed=1.0):
     """Rows for the table, each with the number of its car."""
     chance, rows, car = random.Random(0), [], 0
 
@@ -34,6 +34,7 @@ def advertise(site, count):
 
     while len(rows) < count:
         car += 1
+        has_photos = car * photographed // 1 > (car - 1) * photographed // 1
         mileage, year, price = (
             chance.randrange(5, 250) * 1000,
             chance.randrange(2005, 2025),
@@ -46,7 +47,7 @@ def advertise(site, count):
         )
         for place in chance.sample(range(len(SITES)), chance.choice([1, 1, 2, 2, 3, 5])):
             asked = price
-            if chance.random() < 0.1:
+            if chance.random() < 0.1 or not has_photos:
                 images = [page("none", 0, place)] * chance.randrange(2)
             else:
                 images = [page(f"{car}-{view}", 1000 + 2 * car + view, place) for view in range(views)]
@@ -71,13 +72,15 @@ def advertise(site, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--listings", type=int, default=10_000)
-    count = parser.parse_args().listings
+    parser.add_argument("--photographed", type=float, default=1.0, help="the share of cars with photos")
+    options = parser.parse_args()
+    count = options.listings
     with (
         serve() as site,
         tempfile.TemporaryDirectory() as scratch,
         Library(Path(scratch, "cars.sqlite")) as library,
     ):
-        rows, table = advertise(site, count), Path(scratch, "cars.csv")
+        rows, table = advertise(site, count, options.photographed), Path(scratch, "cars.csv")
         with table.open("w", newline="", encoding="utf-8") as out:
             header = ["source", "id", "image", "Mileage", "Year", "Fuel type", "Price"]
             csv.writer(out).writerows([header, *(row[:-1] for row in rows)])

@@ -19,6 +19,8 @@ from twinsight.core.review import fields
 # Of the listings that share a photo or a key, each is paired with this many of the earliest. More would
 # leave more ways round a rejected pair, at a cost that grows with the square.
 PARTNERS = 8
+# Where a pair goes whose one shared photo is not enough: beyond any usual threshold, but ahead of strangers.
+_DOUBTFUL = 50.0
 
 Distances = tuple[float, int | None]
 _UNRELATED: Distances = 100.0, None
@@ -95,11 +97,14 @@ def _by_photos(
             for key in _partners(showing[link.a], showing[link.b]):
                 shared[key].setdefault(pictures.root(link.a), (link.distance, link.dhash_distance))
     for key, by_picture in sorted(shared.items()):
-        closest = [*by_picture.values(), _UNRELATED]
-        yield key, closest[_needs_two(every[key.a], every[key.b], values)]
+        closest, *others = by_picture.values()
+        if _needs_two(every[key.a], every[key.b], values):
+            closest = others[0] if others else (max(closest[0], _DOUBTFUL), None)
+        yield key, closest
 
 
 def _needs_two(a: Listing, b: Listing, values: stock.Values) -> bool:
     """A banner on only two cars is not stock, but their fields and their other photos give it away."""
-    suspicious = site(a.source) == site(b.source) or min(len(a.usable_photos), len(b.usable_photos)) > 1
-    return suspicious and fields.contradict(values[a.content_id], values[b.content_id])
+    has_more = max(len(a.usable_photos), len(b.usable_photos)) > 1
+    disagree = sum(fields.differences(values[a.content_id], values[b.content_id])) > 1
+    return disagree and (has_more or site(a.source) == site(b.source))

@@ -47,6 +47,7 @@ def _differ(one: Listing, other: Listing, values: Values) -> bool:
     """Two listings of one site are different unless their fields, the price aside, show a repost."""
     a, b = values[one.content_id], values[other.content_id]
     if site(one.source) != site(other.source):
-        return fields.contradict(a, b)
+        differ = fields.differences(a, b)
+        return sum(differ) > max(len(differ) / 2, 1)
     common = (a.keys() & b.keys()) - {"price"}
     return not common or any(a[name] != b[name] for name in common)

@@ -93,8 +93,10 @@ def test_a_placeholder_is_no_evidence_and_leaves_its_listings_to_their_fields(br
     assert bring(*rows, f"d,real,2.jpg,{car(2)}") == {"real": "1 fields"}
 
 
-def test_a_banner_does_not_join_two_cars(bring):
-    assert bring(f"a,1,1.jpg;2.jpg,{car(1)}", f"b,2,1.jpg;3.jpg,{car(2)}") == {}
+def test_a_banner_does_not_join_two_cars_but_two_shared_photos_do(bring, library):
+    assert bring(f"a,1,1.jpg;2.jpg,{CAR}", "b,2,1.jpg,80000,2015,diesel,14000") == {}
+    assert [link.within for link in listings.links(library, listings.load(library))] == [False]
+    assert bring("b,2,1.jpg;2.jpg,80000,2015,diesel,14000") == {"2": "1 photo"}
 
 
 def test_one_car_on_many_sites_or_marked_down_keeps_its_photo_as_evidence(bring):
