@@ -42,7 +42,6 @@ def threshold(
     """Show a threshold's precision and recall, or set it."""
     from twinsight.core.exchange import report as reports
     from twinsight.core.library import lookup, settings
-    from twinsight.core.review import candidates
     from twinsight.core.review.tuning import study as studies
 
     if kind and kind not in _MEDIA:
@@ -58,7 +57,6 @@ def threshold(
         studied = []
         for each in kinds:
             shown = settings.threshold(opened, each, measure)
-            candidates.reach(opened, each, shown)
             study = studies.study(opened, studies.survey(opened, each, shown.measure))
             studied.append((study, shown.value))
             in_use = settings.threshold(opened, each) == shown

@@ -45,6 +45,7 @@ def with_pairs(library: Library, entries: Sequence[Entry], job: Job) -> Iterator
 
 def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
     label, alignment, (path_a, path_b) = entry.label, pair.alignment, pair.paths
+    alignment = None if pair.kind is Kind.LISTING else alignment
     compared = pair.matcher_version > 0 or pair.identical
     return {
         "path_a": path_text(path_a),

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSizePolicy, QWidget
 
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
-from twinsight.core.review.tuning.study import RECALL_NOTE, Study
+from twinsight.core.review.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.theme import GAP, MARGIN
 from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, label, row
@@ -73,7 +73,7 @@ class FiguresPanel(QWidget):
         for name, (value, detail) in shown.items():
             self.values[name].setText(value)
             self.details[name].setText(detail)
-        basis = f"90% intervals from {wording.count(study.labels, 'label')}. {RECALL_NOTE}"
+        basis = f"90% intervals from {wording.count(study.labels, 'label')}. Recall is among the candidates."
         advice = "Calibrate asks for the labels that tell most." if at.caveat == study.lacking else at.caveat
         self.note.setText(advice if at.caveat and advice else basis)
         self.misjudged.setEnabled(wrong > 0)

@@ -21,7 +21,6 @@ class Reach(QObject):
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._search)
         context.library.threshold_changed.connect(self._wait)
-        context.scanning_changed.connect(self._wait)
 
     def _wait(self) -> None:
         self._rest.start()

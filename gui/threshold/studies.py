@@ -76,7 +76,14 @@ class Studies(QObject):
         if self._awake and self._request:
             # A request of its own, so that the answer to any earlier one is known to be stale.
             self._request = request = replace(self._request)
-            self._library.read(partial(_work, request), partial(self._arrived, request), slot=self)
+            self._library.read(
+                partial(_work, request), partial(self._arrived, request), partial(self._failed, request), self
+            )
+
+    def _failed(self, request: _Request, message: str) -> None:
+        self._library.error.emit(message)
+        if request is self._request and request.wide:
+            self.choose(request.scale)
 
     def _arrived(self, request: _Request, loaded: Loaded) -> None:
         if request is self._request:

@@ -1,13 +1,15 @@
 """Everything known about the thresholds of one kind and measure."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from twinsight.core.library import distribution, tally
+from twinsight.core.library import distribution, settings, tally
 from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import Distribution, Scale
 from twinsight.core.library.tally import Tally
+from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
@@ -105,6 +107,9 @@ class Study:
 
 
 def survey(library: Library, kind: Kind, measure: Measure) -> Survey:
+    # Where the search cannot be brought up to the saved threshold, `complete_to` says so.
+    with suppress(TwinsightError):
+        candidates.reach(library, kind, settings.threshold(library, kind, measure))
     complete_to = candidates.complete_to(library, kind) if measure is Measure.DHASH else measure.limit(kind)
     counted = distribution.load(library, kind, measure)
     random = strangers.sample(library, counted.scale)
