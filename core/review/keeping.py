@@ -145,7 +145,7 @@ def _homeliness(path: Path, protected: Protected, companions: Companions) -> tup
 def _spare(
     copy: Copy, keeper: Copy, known: Groups, pair: Pair | None, protected: Protected, advertised: set[int]
 ) -> Spare:
-    own, kept = copy.content.facts, keeper.content.facts
+    own, kept = copy.content, keeper.content
     alignment = pair.alignment if pair else None
     if alignment and copy.content.id > keeper.content.id:
         alignment = alignment.swapped()

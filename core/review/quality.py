@@ -6,15 +6,21 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from twinsight.core.model.alignment import Alignment, Side, Sound
+from twinsight.core.model.alignment import Alignment, Rect, Side, Sound
 from twinsight.core.model.files import Content, Facts
 from twinsight.core.model.pairs import Pair
 
 # In a group, each copy is held against those it was lined up with, and this many of the largest besides.
 # More would make a large group slow to judge.
 PANEL = 8
-# Copies whose losses differ by less than this are equally good, and the less compressed one is preferred.
+# Copies whose losses differ by less than this are equally good, and the one that most others
+# agree with is preferred: nothing else shows which of two was mirrored or retimed.
 TIE = 0.05
+# A picture that fills less of a rival's frame than this, in a larger file, was set on a backdrop there.
+# Crops seldom keep so little.
+INSET = 0.5
+# The error of a measured speed.
+SAME_SPEED = 0.03
 
 
 class Merit(Enum):
@@ -76,14 +82,18 @@ def ranked(copies: Sequence[Content], pairs: Iterable[Pair]) -> list[Best]:
             rivals[pair.b.id][pair.a.id] = pair.alignment.swapped()
 
     loss: dict[int, float] = defaultdict(float)
+    agreeing: dict[int, int] = defaultdict(int)
     merits: dict[int, set[Merit]] = defaultdict(set)
     for copy in copies:
         for rival_id, alignment in rivals[copy.id].items():
-            for merit, share in shortfalls(copy.facts, by_id[rival_id].facts, alignment).items():
+            agreeing[copy.id] += alignment is not None and not _restyled(alignment)
+            for merit, share in shortfalls(copy, by_id[rival_id], alignment).items():
                 loss[copy.id] += merit.weight * (1 + share) / len(rivals[copy.id])
                 merits[rival_id].add(merit)
     least = min((loss[copy.id] for copy in copies), default=0.0)
-    order = sorted(copies, key=lambda c: (c.facts.damaged, max(loss[c.id], least + TIE), -c.size, c.id))
+    order = sorted(
+        copies, key=lambda c: (c.facts.damaged, max(loss[c.id], least + TIE), -agreeing[c.id], -c.size, c.id)
+    )
     return [Best(copy, in_order(merits[copy.id])) for copy in order]
 
 
@@ -91,30 +101,55 @@ def in_order(merits: Container[Merit]) -> tuple[Merit, ...]:
     return tuple(merit for merit in Merit if merit in merits)
 
 
-def shortfalls(own: Facts, rival: Facts, alignment: Alignment | None) -> dict[Merit, float]:
-    """What a copy lacks beside a rival. In the alignment, the copy is A."""
+def shortfalls(copy: Content, other: Content, alignment: Alignment | None) -> dict[Merit, float]:
+    """What a copy lacks beside another. In the alignment, the copy is A."""
+    own, rival = copy.facts, other.facts
     found = {
         Merit.INTACT: float(own.damaged and not rival.damaged),
         Merit.RAW: float(rival.format == "RAW" != own.format),
         Merit.SOUND: float(rival.has_sound and not own.has_sound),
         Merit.CAMERA: float(bool(rival.camera) and not own.camera),
-        Merit.SMOOTHER: _short(own.frame_rate, rival.frame_rate),
         Merit.COMPLETE: _short(own.duration, rival.duration),
         Merit.RESOLUTION: _short(math.sqrt(own.width * own.height), math.sqrt(rival.width * rival.height)),
     }
+    # More frames in fewer bytes are repeated frames.
+    if other.size > copy.size:
+        found[Merit.SMOOTHER] = _short(own.frame_rate, rival.frame_rate)
     if alignment:
-        a, b = alignment.a, alignment.b
-        found |= {
-            Merit.COMPLETE: _short(own.duration, (rival.duration or 0.0) * speed(alignment)),
-            Merit.UNCROPPED: _short(_view(a), _view(b)),
-            Merit.UNMARKED: a.marked - b.marked,
-            Merit.SHARPER: _short(a.detail, b.detail),
-            Merit.RESOLUTION: _short(_pixels_across(own, a), _pixels_across(rival, b)),
-            Merit.BORDERLESS: _short(a.picture.area, b.picture.area),
-        }
-        if alignment.sound is not Sound.NONE:
-            found[Merit.SOUND] = float(alignment.sound is Sound.ONLY_B)
+        found |= _seen_shortfalls(copy, other, alignment)
     return {merit: share for merit, share in found.items() if share > merit.noise}
+
+
+def _seen_shortfalls(copy: Content, other: Content, alignment: Alignment) -> dict[Merit, float]:
+    own, rival, a, b = copy.facts, other.facts, alignment.a, alignment.b
+    # Each frame as it lies in the other. Whole frames are compared, since a plain sky passes for a border.
+    own_frame, rival_frame = alignment.geometry.rect(Rect()), alignment.geometry.inverse().rect(Rect())
+    shown, shown_by_rival = _within(b.picture, own_frame), _within(a.picture, rival_frame)
+    is_inset = shown < INSET and copy.size > other.size
+    holds_inset = shown_by_rival < INSET and other.size > copy.size
+    picture = a.shared if holds_inset else a.picture
+    enlarged = other.size < copy.size and b.detail < a.detail
+    found = {
+        Merit.COMPLETE: _short(own.duration, (rival.duration or 0.0) * speed(alignment)),
+        Merit.UNCROPPED: 0.0 if is_inset else 1 - shown,
+        Merit.UNMARKED: a.marked - b.marked,
+        Merit.SHARPER: _short(a.detail, b.detail),
+        Merit.RESOLUTION: 0.0 if enlarged else _short(_pixels_across(own, a), _pixels_across(rival, b)),
+        Merit.BORDERLESS: 1 - (Rect() & rival_frame).area - picture.area + (picture & rival_frame).area,
+    }
+    if alignment.sound is not Sound.NONE:
+        found[Merit.SOUND] = float(alignment.sound is Sound.ONLY_B)
+    if _retimed(alignment):
+        found[Merit.SMOOTHER] = 0.0
+    return found
+
+
+def _restyled(alignment: Alignment) -> bool:
+    return alignment.geometry.mirrored or alignment.geometry.quarter_turns != 0 or _retimed(alignment)
+
+
+def _retimed(alignment: Alignment) -> bool:
+    return not math.isclose(speed(alignment), 1, abs_tol=SAME_SPEED)
 
 
 def speed(alignment: Alignment) -> float:
@@ -127,9 +162,8 @@ def _short(own: float | None, rival: float | None) -> float:
     return 1 - own / rival if own is not None and rival else 0.0
 
 
-def _view(side: Side) -> float:
-    """How much of the scene a side shows, as a multiple of what both show."""
-    return side.picture.area / side.shared.area if side.shared.area else 1.0
+def _within(part: Rect, frame: Rect) -> float:
+    return (part & frame).area / part.area if part.area else 1.0
 
 
 def _pixels_across(facts: Facts, side: Side) -> float:

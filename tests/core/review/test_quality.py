@@ -2,10 +2,11 @@ import pytest
 
 from tests.rows import VIDEO, add_content, add_pair
 from twinsight.core.library import pairs
-from twinsight.core.model.alignment import Alignment, Rect, Segment, Side, Sound
+from twinsight.core.model.alignment import Alignment, Geometry, Rect, Segment, Side, Sound
 from twinsight.core.review import quality
 
 FULL, MIDDLE = Rect(), Rect(0.1, 0.1, 0.9, 0.9)
+ZOOMED = Geometry(1.25, 0, -0.125, 0, 1.25, -0.125)
 
 
 def better(library, alignment, first=None, second=None):
@@ -18,9 +19,9 @@ def better(library, alignment, first=None, second=None):
     ("alignment", "first", "second", "reason"),
     [
         (Alignment(b=Side(FULL, FULL, marked=0.08)), {}, {}, "no logo or caption"),
-        (Alignment(a=Side(FULL, MIDDLE)), {}, {}, "uncropped"),
+        (Alignment(ZOOMED, a=Side(FULL, MIDDLE)), {}, {}, "uncropped"),
         (Alignment(b=Side(FULL, FULL, detail=0.5)), {}, {}, "sharper"),
-        (Alignment(b=Side(MIDDLE, MIDDLE)), {}, {"width": 800, "height": 450}, "no added border"),
+        (Alignment(ZOOMED.inverse(), b=Side(MIDDLE, MIDDLE)), {}, {"width": 800, "height": 450}, "no added border"),
         (Alignment(sound=Sound.ONLY_A), {"has_sound": True}, {"has_sound": True}, "has its sound"),
         (Alignment(segments=(Segment(1, 10, 0, 9),)), {}, {"duration": 9.0}, "more complete"),
         (Alignment(), {"camera": "Pentax K-5"}, {}, "has camera data"),
