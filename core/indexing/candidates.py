@@ -1,14 +1,19 @@
 """Which stored contents are worth comparing with a file."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
+from twinsight.core.indexing import snapshots
 from twinsight.core.library import settings, signatures
 from twinsight.core.library.database import Library
+from twinsight.core.library.signatures import Searched
 from twinsight.core.matching.dhash_search import COMPLETE_TO, DhashIndex
 from twinsight.core.matching.view_search import ViewIndex
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure
-from twinsight.core.signature.signature import Signature
+from twinsight.core.signature.hashes import VIDEO_SLOTS
+from twinsight.core.signature.signature import VIEW, Signature
 
 # A group up to this size has every pair listed. A file gets no more candidates than this of each kind,
 # so that a larger group costs in proportion to its size.
@@ -17,32 +22,72 @@ FULL_GROUP = 32
 _DHASH_KEPT = 2
 # Copies of one picture share a bucket. So many of them are enough to find the closest.
 _DHASH_DEEPEST = 2048
-_KINDS = Kind.VIDEO, Kind.PHOTO
+_SLOTS = {Kind.VIDEO: VIDEO_SLOTS, Kind.PHOTO: 1}
+# Signatures read at once, and how many are quicker to read again than to save an index for.
+_BLOCK = 20_000
+_SAVE_AFTER = 10_000
+
+
+@dataclass(slots=True)
+class _Indexes:
+    """`last` is the latest signature that they hold."""
+
+    views: ViewIndex = field(default_factory=ViewIndex)
+    hashes: dict[Kind, DhashIndex] = field(
+        default_factory=lambda: {kind: DhashIndex(kind) for kind in _SLOTS}
+    )
+    last: Searched | None = None
+
+    def belongs_to(self, library: Library) -> bool:
+        """Not after the library was replaced, or restored from a backup."""
+        last = self.last
+        return last is not None and last == next(signatures.searched_after(library, last.last - 1, 1), None)
+
+    def add(self, block: Searched) -> None:
+        ids, views = np.array(block.ids), np.frombuffer(b"".join(block.views), VIEW)
+        self.views.add(
+            ids, np.array([len(each) // VIEW.itemsize for each in block.views]), views["code"], views["turn"]
+        )
+        for kind, slots in _SLOTS.items():
+            if chosen := [n for n, each in enumerate(block.dhashes) if len(each) == 8 * slots]:
+                hashes = np.frombuffer(b"".join(block.dhashes[n] for n in chosen), "<u8")
+                self.hashes[kind].add(ids[chosen], hashes.reshape(-1, slots))
+        self.last = Searched(block.last, block.ids[-1:], block.dhashes[-1:], block.views[-1:])
 
 
 class Finder:
-    """The search indexes, in memory: all contents that have been searched themselves."""
+    """Searches all contents that have been searched themselves, by this process or another."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._views = ViewIndex()
-        self._hashes = {kind: DhashIndex(kind) for kind in _KINDS}
-        for kind, index in self._hashes.items():
-            index.add(*signatures.dhashes(library, kind, only_searched=True))
-        self._views.add(*signatures.searched_views(library))
+        self._unsaved = 0
+        saved = snapshots.load(library.path)
+        self._indexes = saved if isinstance(saved, _Indexes) and saved.belongs_to(library) else _Indexes()
+        self.save()
 
-    def add(self, content_id: int, kind: Kind, signature: Signature) -> None:
-        ids, views = np.array([content_id]), signature.views
-        self._hashes[kind].add(ids, np.array([signature.dhashes], np.uint64))
-        self._views.add(ids, np.array([len(views)]), views["code"], views["turn"])
+    def save(self) -> None:
+        """Keep a large index for the next process, so that one more file does not cost reading them all."""
+        self._catch_up()
+        if self._unsaved >= _SAVE_AFTER:
+            snapshots.save(self._library.path, self._indexes)
+            self._unsaved = 0
+
+    def _catch_up(self) -> None:
+        last = self._indexes.last
+        for block in signatures.searched_after(self._library, last.last if last else 0, _BLOCK):
+            self._indexes.add(block)
+            self._unsaved += len(block.ids)
 
     def candidates(self, kind: Kind, signature: Signature) -> dict[int, float]:
         """Content ids, each with a likelihood: 1 for the weakest, and the more the likelier."""
-        ids, strengths = self._views.near(signature.views)
+        self._catch_up()
+        ids, strengths = self._indexes.views.near(signature.views)
         found = dict(zip(ids[:FULL_GROUP].tolist(), strengths[:FULL_GROUP].tolist(), strict=True))
         radius = max(COMPLETE_TO[kind], int(settings.threshold(self._library, kind, Measure.DHASH).value))
         hashes = np.array([signature.dhashes], np.uint64)
-        near = self._hashes[kind].near(hashes, radius, _DHASH_KEPT * COMPLETE_TO[kind], _DHASH_DEEPEST)
+        near = self._indexes.hashes[kind].near(
+            hashes, radius, _DHASH_KEPT * COMPLETE_TO[kind], _DHASH_DEEPEST
+        )
         return (
             dict.fromkeys(near.ids[np.argsort(near.distances, kind="stable")[:FULL_GROUP]].tolist(), 1.0)
             | found

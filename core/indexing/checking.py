@@ -106,7 +106,7 @@ class Checker:
         if known and (first := files.first_of(library, [known])):
             return self._stored(asked, known, first[known], further_copy=True)
         self._workers.start()
-        pairing = self._scanner.pairing()
+        pairing = self._scanner.pairing
         reading: Reading = Tasks(self._workers).result(Task(partial(read, path, size, Decoder.AUTO), size))
         assert reading.signed
         facts = reading.signed.facts

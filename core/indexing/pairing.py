@@ -4,7 +4,6 @@ import logging
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from twinsight.core.indexing.agenda import Agenda
 from twinsight.core.indexing.candidates import FULL_GROUP, Finder
@@ -63,13 +62,20 @@ class Pairing:
     def __init__(self, library: Library, decoder: Decoder = Decoder.AUTO) -> None:
         self._library = library
         self._decoder = decoder
-        self._unsearched = deque(signatures.unsearched(library))
-        self._agenda = Agenda(comparisons.waiting(library, MATCHER_VERSION))
+        self._made_finder: Finder | None = None
+        self.resume()
+
+    def resume(self) -> None:
+        """Take up what the library says is waiting, whichever scan left it."""
+        self._unsearched = deque(signatures.unsearched(self._library))
+        self._agenda = Agenda(comparisons.waiting(self._library, MATCHER_VERSION))
         self._alone: list[PairKey] = []
 
-    @cached_property
+    @property
     def _finder(self) -> Finder:
-        return Finder(self._library)
+        """Made on first use: a rescan that finds nothing new never needs it."""
+        self._made_finder = self._made_finder or Finder(self._library)
+        return self._made_finder
 
     @property
     def pending(self) -> int:
@@ -80,7 +86,6 @@ class Pairing:
         signature = signatures.load(self._library, [content_id])[content_id]
         kind = contents.kind_of(self._library, content_id)
         found = self._finder.candidates(kind, signature)
-        self._finder.add(content_id, kind, signature)
         with self._library.transaction():
             self._propose(content_id, found)
             signatures.mark_searched(self._library, content_id)
@@ -126,11 +131,11 @@ class Pairing:
 
     def finish(self) -> None:
         Scorer(self._library).rescore()
+        if self._made_finder:
+            self._made_finder.save()
 
     def look_up(self, subject: Subject) -> list[Match]:
         """Compare a file with its candidates in this process, and store nothing. The closest come first."""
-        while self._unsearched:
-            self.add(self._unsearched.popleft())
         others = self._subjects(self._finder.candidates(subject.facts.kind, subject.signature))
         known, scorer, matches = contents.load(self._library, others), Scorer(self._library), []
         for content_id, other in others.items():

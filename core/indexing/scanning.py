@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from twinsight.core.indexing.recognition import needs_reading
 from twinsight.core.indexing.survey import Survey, survey
 from twinsight.core.indexing.tasks import Tasks
 from twinsight.core.indexing.workers import LocalWorkers, Workers
-from twinsight.core.library import contents, files, folders, locks, problems
+from twinsight.core.library import files, folders, locks, problems
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Decoder
 from twinsight.core.review import originals
@@ -62,8 +63,6 @@ class Scanner:
         self._workers = workers
         self._job = job
         self._decoder = decoder
-        self._pairing: Pairing | None = None
-        self._newest = 0
 
     def scan(self, paths: Sequence[Path] | None = None, unsettled: Container[str] = ()) -> Summary:
         """Bring the library up to date with these folders and files, or with all of its own.
@@ -75,20 +74,14 @@ class Scanner:
         try:
             with locks.held(library, "scan", self._wait), library.unsynced():
                 return self._take_in(folders.everything(library) if paths is None else paths, unsettled)
-        except BaseException:
-            self._pairing = None  # It has handed out comparisons that will never come back.
-            raise
         finally:
             self._job.begin(Stage.IDLE)
 
+    @cached_property
     def pairing(self) -> "Pairing":
-        """The search index, made again only if another scan has added to the library."""
         from twinsight.core.indexing.pairing import Pairing
 
-        newest = contents.newest(self._library)
-        if self._pairing is None or newest != self._newest:
-            self._pairing, self._newest = Pairing(self._library, self._decoder), newest
-        return self._pairing
+        return Pairing(self._library, self._decoder)
 
     def _wait(self) -> None:
         self._job.begin(Stage.WAITING)
@@ -115,10 +108,10 @@ class Scanner:
         # These load the decoders, which takes as long as the workers need to start.
         from twinsight.core.indexing.dispatch import Dispatch
         from twinsight.core.indexing.intake import Intake
-        from twinsight.core.indexing.pairing import Pairing
         from twinsight.core.library import signatures
 
-        library, pairing, tasks = self._library, self.pairing(), Tasks(self._workers)
+        library, pairing, tasks = self._library, self.pairing, Tasks(self._workers)
+        pairing.resume()
         intake, outdated = Intake(library, pairing, self._decoder), signatures.outdated(library)
         line = Line(
             tasks, chain(map(intake.sign_again, outdated), map(intake.take, map(Path, found.changed)))
@@ -126,10 +119,10 @@ class Scanner:
         dispatch = Dispatch(library, self._job, tasks, pairing)
         dispatch.read(line, len(outdated) + len(found.changed))
         dispatch.compare()
-        self._newest = contents.newest(library)
         if intake.recognised or found.returned:
             # Comparisons were put off while these files were not where the library had them.
-            Dispatch(library, self._job, tasks, Pairing(library, self._decoder)).compare()
+            pairing.resume()
+            dispatch.compare()
         if intake.renamed:
             folders.forget_vacated(library)
         return intake.links

@@ -67,10 +67,6 @@ def set_facts(library: Library, content_id: int, facts: Facts) -> None:
         )
 
 
-def newest(library: Library) -> int:
-    return library.sql.execute("SELECT max(id) FROM contents").fetchone()[0] or 0
-
-
 def any_of_size(library: Library, size: int) -> bool:
     return library.sql.execute("SELECT 1 FROM contents WHERE size = ?", (size,)).fetchone() is not None
 

@@ -1,7 +1,8 @@
 """Stored signatures."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,37 +58,44 @@ def outdated(library: Library) -> list[int]:
     ]
 
 
-def dhashes(library: Library, kind: Kind, only_searched: bool = False) -> tuple[Pixels, Pixels]:
+def dhashes(library: Library, kind: Kind) -> tuple[Pixels, Pixels]:
     """The ids of one kind's contents, and a row of hashes for each."""
     slots = VIDEO_SLOTS if kind is Kind.VIDEO else 1
-    query = "SELECT content_id, dhashes FROM signatures WHERE length(dhashes) = ? AND searched >= ?"
-    rows = library.sql.execute(query, (8 * slots, only_searched)).fetchall()
+    query = "SELECT content_id, dhashes FROM signatures WHERE length(dhashes) = ?"
+    rows = library.sql.execute(query, (8 * slots,)).fetchall()
     hashes = np.frombuffer(b"".join(row[1] for row in rows), "<u8").reshape(-1, slots)
     return np.array([row[0] for row in rows], np.int64), hashes
 
 
-def searched_views(library: Library) -> tuple[Pixels, Pixels, Pixels, Pixels]:
-    """Content ids, how many views each has, and all their codes and turns."""
-    rows = library.sql.execute(
-        "SELECT content_id, views FROM signatures JOIN signature_views USING (content_id)"
-        " WHERE searched AND version = ?",
-        (VERSION,),
-    )
-    parts = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(0, np.uint8))]
-    while block := rows.fetchmany(4096):
-        ids, blobs = zip(*block, strict=True)
-        views = np.frombuffer(b"".join(blobs), VIEW)
-        counts = np.fromiter(map(len, blobs), np.int64) // VIEW.itemsize
-        parts.append((np.array(ids), counts, views["code"].copy(), views["turn"].copy()))
-    all_ids, all_counts, codes, turns = map(np.concatenate, zip(*parts, strict=True))
-    return all_ids, all_counts, codes, turns
+class Searched(NamedTuple):
+    """Signatures in the order of their searches, as stored. `last` is the place of the last in that order."""
+
+    last: int
+    ids: tuple[int, ...]
+    dhashes: tuple[bytes, ...]
+    views: tuple[bytes, ...]
+
+
+def searched_after(library: Library, place: int, block: int) -> Iterator[Searched]:
+    while rows := library.sql.execute(
+        "SELECT searched, content_id, dhashes, views FROM signatures JOIN signature_views USING (content_id)"
+        " WHERE searched > ? AND +version = ? ORDER BY searched LIMIT ?",
+        (place, VERSION, block),
+    ).fetchall():
+        places, *columns = zip(*rows, strict=True)
+        place = places[-1]
+        yield Searched(place, *columns)
 
 
 def unsearched(library: Library) -> list[int]:
-    query = "SELECT content_id FROM signatures WHERE NOT searched AND version = ?"
+    query = "SELECT content_id FROM signatures WHERE searched = 0 AND +version = ?"
     return [row[0] for row in library.sql.execute(query, (VERSION,))]
 
 
 def mark_searched(library: Library, content_id: int) -> None:
     with library.transaction():
-        library.sql.execute("UPDATE signatures SET searched = 1 WHERE content_id = ?", (content_id,))
+        library.sql.execute(
+            "UPDATE signatures SET searched = (SELECT max(searched) + 1 FROM signatures)"
+            " WHERE content_id = ?",
+            (content_id,),
+        )

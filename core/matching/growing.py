@@ -9,12 +9,16 @@ from twinsight.core.media.frames import Pixels
 class Growing:
     def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
         self._room = np.zeros((0, *row_shape), dtype)
-        self.rows: Pixels = self._room
+        self._used = 0
+
+    @property
+    def rows(self) -> Pixels:
+        return self._room[: self._used]
 
     def extend(self, rows: Pixels) -> None:
-        used, needed = len(self.rows), len(self.rows) + len(rows)
+        needed = self._used + len(rows)
         if needed > len(self._room):
-            self._room = np.empty((needed + needed // 4, *self._room.shape[1:]), self._room.dtype)
-            self._room[:used] = self.rows
-        self._room[used:needed] = rows
-        self.rows = self._room[:needed]
+            spare = np.zeros((needed + needed // 4 - self._used, *self._room.shape[1:]), self._room.dtype)
+            self._room = np.concatenate([self.rows, spare])
+        self._room[self._used : needed] = rows
+        self._used = needed

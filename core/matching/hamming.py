@@ -16,10 +16,12 @@ from twinsight.core.media.frames import Pixels
 # A run is merged into the one before it on reaching this share of its size: fewer runs to probe, more to re-
 # sort.
 _MERGE_SHARE = 1 / 8
+# A run this long is not merged again, which bounds the memory and the pause of one merge.
+_LARGEST_RUN = 4_000_000
 # Below this many codes, comparing with all is quicker than probing.
 _SCAN_BELOW = 512
 # Probes or comparisons held in memory at once.
-_BATCH = 1 << 20
+_BATCH = 1 << 18
 
 
 class Hits(NamedTuple):
@@ -31,11 +33,11 @@ class Hits(NamedTuple):
 
 
 class _Run:
-    """Codes sorted by the low bits of each chunk: as many bits as keep the buckets about one code deep."""
+    """Codes sorted by the low bits of each chunk: as many bits as leave most buckets empty."""
 
     def __init__(self, codes: Pixels, shifts: Pixels, width: int) -> None:
         self.codes = codes
-        self.bits = min(width, len(codes).bit_length())
+        self.bits = min(width, len(codes).bit_length() + 2)
         self._shifts = shifts
         if len(codes) >= _SCAN_BELOW:
             keys = self._keys(codes).T
@@ -63,13 +65,13 @@ class _Run:
         step = max(1, _BATCH // probes // (1 + (8 * len(self.codes) >> self.bits)))
         for start in range(0, len(queries), step):
             buckets = ((self._keys(queries[start : start + step]) + tables)[:, :, None] ^ flips).ravel()
-            first = self._starts[buckets]
-            counts = self._starts[buckets + 1] - first
+            first = self._starts.take(buckets)
+            counts = self._starts[1:].take(buckets) - first
             filled = np.flatnonzero(counts)
-            first, counts = first[filled], np.minimum(counts[filled], deepest or len(self.codes))
+            first, counts = first.take(filled), np.minimum(counts.take(filled), deepest or len(self.codes))
             ends = counts.cumsum()
             within = np.arange(ends[-1] if len(ends) else 0) + np.repeat(first - ends + counts, counts)
-            yield start + np.repeat(filled // probes, counts), self._order[within]
+            yield np.repeat(start + filled // probes, counts), self._order.take(within)
 
 
 class HammingIndex:
@@ -83,9 +85,9 @@ class HammingIndex:
     def add(self, codes: Pixels) -> None:
         if not len(codes):
             return
-        while self._runs and (
-            (last := len(self._runs[-1].codes)) < _SCAN_BELOW or len(codes) >= last * _MERGE_SHARE
-        ):
+        while self._runs and (last := len(self._runs[-1].codes)) < _LARGEST_RUN:
+            if last >= _SCAN_BELOW and len(codes) < last * _MERGE_SHARE:
+                break
             codes = np.concatenate([self._runs.pop().codes, codes])
         self._runs.append(_Run(np.ascontiguousarray(codes), self._shifts, self._width))
 
@@ -104,7 +106,7 @@ class HammingIndex:
         found, offset = [np.zeros((3, 0), np.int64)], 0
         for run in self._runs:
             for asked, held in run.candidates(queries, reach, deepest):
-                differences = queries[asked] ^ run.codes[held]
+                differences = queries.take(asked) ^ run.codes.take(held)
                 close = np.nonzero(np.bitwise_count(differences) <= radius)
                 asked, held = (np.broadcast_to(side, differences.shape)[close] for side in (asked, held))
                 differences = differences[close]

@@ -120,15 +120,23 @@ class _Changes:
             share = self._b_share(region)
             one_sided, side = max(share, 1 - share) >= _ONE_SIDED, int(share > 0.5)
             strokes = one_sided and self._thick_share(region) <= 0.2
-            logo_like = _is_corner_logo(region) or is_regular(region)
-            if strokes or (logo_like and (one_sided or self._painted(region))):
+            regular = is_regular(region)
+            sticker = regular and region.mean() <= _LOGO_AREA
+            if (
+                strokes
+                or sticker
+                or ((regular or _is_corner_logo(region)) and (one_sided or self._painted(region)))
+            ):
                 self._take(region, side)
             elif (region & self._left & self._thick).mean() >= _SPECK:
                 here = (region & self._left) > 0
                 self._found.foreign[here] = np.maximum(self._thick[here], _OUTLINE_WEIGHT)
 
     def _clusters(self) -> Iterator[Pixels]:
-        return _regions(cv2.morphologyEx(self._left, cv2.MORPH_CLOSE, box(self._stroke, self._stroke)))
+        # Padded, so that a change near the edge is not joined to the edge.
+        pad = self._stroke
+        joined = cv2.morphologyEx(np.pad(self._left, pad), cv2.MORPH_CLOSE, box(pad, pad))
+        return _regions(joined[pad:-pad, pad:-pad])
 
     def _take(self, region: Pixels, side: int) -> None:
         self._found.overlays[side][region > 0] = 1

@@ -54,8 +54,8 @@ def is_regular(region: Pixels) -> bool:
         region.copy(), cv2.findContours(region, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 1, -1
     )
     disc = _figure(region.shape, (x, y, x + width - 1, y + height - 1), True)
-    is_disc = 0.87 < width / height < 1.15 and (solid & disc).sum() >= 0.9 * (solid | disc).sum()
-    return bool(solid.mean() <= 0.25 and (is_disc or solid.sum() >= 0.95 * width * height))
+    is_disc = 0.87 < width / height < 1.15 and (solid & disc).sum() >= 0.87 * (solid | disc).sum()
+    return bool(solid.mean() <= 0.25 and (is_disc or solid.sum() >= 0.94 * width * height))
 
 
 def _figure(size: tuple[int, ...], corners: tuple[int, int, int, int], is_round: bool) -> Pixels:
@@ -63,7 +63,10 @@ def _figure(size: tuple[int, ...], corners: tuple[int, int, int, int], is_round:
     figure = np.zeros(size, np.uint8)
     if is_round:
         return cv2.ellipse(
-            figure, (((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top), 0), 1, -1
+            figure,
+            (((left + right) / 2, (top + bottom) / 2), (right - left + 0.5, bottom - top + 0.5), 0),
+            1,
+            -1,
         )
     figure[top : bottom + 1, left : right + 1] = 1
     return figure

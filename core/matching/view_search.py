@@ -16,7 +16,7 @@ _DEEPEST = 128
 _LEAST, _LEAST_A_VIEW = 0.3, 0.004
 # Past this many views in the index, chance candidates would outnumber the files. The least weight then
 # grows by this power of the index's size.
-_CROWDED, _CROWDING = 50_000, 0.3
+_CROWDED, _CROWDING = 50_000, 0.2
 
 # For the turns of two views: one of eight numbers for how the one picture is turned against the other.
 _RELATIVE = np.einsum("bij,akj,tik->abt", TURNS, TURNS, TURNS).argmax(2)

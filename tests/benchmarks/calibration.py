@@ -7,14 +7,13 @@ A run ends when Calibrate says to stop, or at 40 labels. Runs differ in their ra
 """
 
 import argparse
-import csv
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from tests.benchmarks.truth import Truth
 from twinsight.core.indexing.scanning import scan
 from twinsight.core.library import contents, labels, lookup
 from twinsight.core.library.database import Library
@@ -28,15 +27,12 @@ MOST_LABELS = 40
 
 def read_truth(library, folder, kind, measure):
     """Each candidate's value of the measure and whether it is a duplicate, closest by `distance` first."""
-    works = defaultdict(set)
-    with (folder / "truth.csv").open(newline="", encoding="utf-8", errors="surrogateescape") as source:
-        for row in csv.DictReader(source):
-            works[row["file"]].add(row["work"])
+    truth = Truth(folder)
     query = f"SELECT a, b, {measure} FROM pairs WHERE kind = ? AND {measure} IS NOT NULL ORDER BY distance"
     rows = library.sql.execute(query, (kind,)).fetchall()
     known = contents.load(library, {end for row in rows for end in row[:2]})
     return {
-        PairKey(a, b): (value, bool(works[known[a].path.name] & works[known[b].path.name]))
+        PairKey(a, b): (value, truth.duplicates(known[a].path.name, known[b].path.name))
         for a, b, value in rows
     }
 

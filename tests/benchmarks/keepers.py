@@ -8,11 +8,11 @@ turned, recoloured or more compressed copy counts as wrong. Groups without their
 """
 
 import argparse
-import csv
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
+from tests.benchmarks.truth import Truth
 from twinsight.core.indexing.scanning import scan
 from twinsight.core.library import contents
 from twinsight.core.library.database import Library
@@ -25,14 +25,11 @@ HARMLESS = {"plain/hevc", "plain/border", "plain/letterbox", "plain/pillarbox"}
 
 
 def measure(library, folder, show_errors):
-    works, edits = defaultdict(set), {}
-    with (folder / "truth.csv").open(newline="", encoding="utf-8", errors="surrogateescape") as source:
-        for row in csv.DictReader(source):
-            works[row["file"]].add(row["work"])
-            edits[row["file"]] = row["edit"]
+    truth = Truth(folder)
+    edits = truth.edits
     keys = [PairKey(*row) for row in library.sql.execute("SELECT a, b FROM pairs")]
     known = contents.load(library, {end for key in keys for end in key})
-    true = [key for key in keys if works[known[key.a].path.name] & works[known[key.b].path.name]]
+    true = [key for key in keys if truth.duplicates(known[key.a].path.name, known[key.b].path.name)]
     verdicts.give(library, true, Verdict.DUPLICATE)
 
     tally = Counter()

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from twinsight.core.library.database import Library
 from twinsight.core.matching.dhash_search import COMPLETE_TO, DhashIndex, pairs_within
 from twinsight.core.matching.hamming import HammingIndex
 from twinsight.core.model.files import Kind
@@ -56,3 +57,24 @@ def test_a_search_past_the_exact_radius_does_not_depend_on_how_the_index_grew(se
     for start in range(0, len(codes), step):
         in_steps.add(codes[start : start + step])
     np.testing.assert_array_equal(*(index.near(codes[:50], 13, reach=1) for index in (at_once, in_steps)))
+
+
+def test_a_saved_index_is_used_and_grows_but_never_serves_another_library(shelf, home, monkeypatch):
+    monkeypatch.setattr("twinsight.core.indexing.candidates._SAVE_AFTER", 20)
+    for seed in range(20):
+        shelf.photo(f"{seed}.jpg", seed)
+    shelf.scan()
+    (saved,) = home.glob("cache/*/search/*")
+    before = saved.stat().st_mtime_ns
+    for name, seed in (("3-copy", 3), ("new", 50), ("new-copy", 50)):
+        shelf.photo(f"{name}.jpg", seed, quality=60 + len(name))
+        shelf.scan()
+    assert set(shelf.pairs()) == {("3-copy.jpg", "3.jpg"), ("new-copy.jpg", "new.jpg")}
+    assert saved.stat().st_mtime_ns == before
+
+    shelf.library.close()
+    shelf.library.path.unlink()
+    with Library(shelf.library.path) as shelf.library:
+        shelf.scan(shelf / "new.jpg")
+        shelf.scan(shelf / "new-copy.jpg")
+        assert set(shelf.pairs()) == {("new-copy.jpg", "new.jpg")}

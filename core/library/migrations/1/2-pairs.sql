@@ -19,8 +19,8 @@ CREATE INDEX pairs_by_b ON pairs (b);
 CREATE INDEX pairs_by_distance ON pairs (kind, distance);
 CREATE INDEX pairs_by_dhash_distance ON pairs (kind, dhash_distance);
 
--- `searched` is set once the content's candidates are in `comparisons`. Hashes are 64-bit, least
--- significant byte first.
+-- `searched` is 0 until the content's candidates are in `comparisons`, and then its place in the order of
+-- searches. Hashes are 64-bit, least significant byte first.
 CREATE TABLE signatures (
     content_id INTEGER PRIMARY KEY REFERENCES contents,
     version INTEGER NOT NULL,
@@ -30,7 +30,7 @@ CREATE TABLE signatures (
     picture BLOB NOT NULL
 ) STRICT;
 CREATE INDEX signatures_by_version ON signatures (version);
-CREATE INDEX signatures_to_search ON signatures (content_id) WHERE NOT searched;
+CREATE INDEX signatures_by_search ON signatures (searched);
 
 -- Apart from `signatures`, so that reading every hash does not read every view.
 CREATE TABLE signature_views (
