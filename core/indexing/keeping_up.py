@@ -55,6 +55,8 @@ class KeepingUp:
         """Watch the folders that are there now, and return those that came, went or were replaced."""
         self._folders_due = time.monotonic() + _FOLDERS_SECONDS
         states = {folder: _state(folder) for folder in self._only or folders.paths(self._library)}
+        if self._watch and self._watch.broken:
+            self._states = {}  # The new folder may well have the inode of the old one.
         changed = [folder for folder in states if self._states.get(folder, ()) != states[folder]]
         if self._watch is None or states != self._states:
             earlier, self._watch = self._watch, Watch(folder for folder in states if states[folder])

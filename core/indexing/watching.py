@@ -29,10 +29,14 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 
 
 class Watch(events.FileSystemEventHandler):
-    """A folder that the system will not watch is left to the periodic rescan."""
+    """A folder that the system will not watch is left to the periodic rescan.
+
+    `broken` is set once one of the folders is deleted: a new one of that name is not watched.
+    """
 
     def __init__(self, folders: Iterable[Path]) -> None:
         self._folders = list(folders)
+        self.broken = False
         self._lock = threading.Lock()
         self._stirring: dict[str, tuple[float, Stamp | None]] = {}
         self._observer = Observer()
@@ -44,6 +48,8 @@ class Watch(events.FileSystemEventHandler):
                 logging.getLogger(__name__).warning("Cannot watch %s: %s", folder, error)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.DirDeletedEvent) and Path(os.fsdecode(event.src_path)) in self._folders:
+            self.broken = True
         now = time.monotonic()
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             # Windows cannot tell whether what was deleted was a folder.

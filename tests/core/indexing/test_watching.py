@@ -1,3 +1,4 @@
+import shutil
 from contextlib import closing
 
 import pytest
@@ -13,6 +14,7 @@ from twinsight.core.library import folders
 def until(shelf, monkeypatch):
     """Keep the shelf's library up to date until a condition holds."""
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr(keeping_up, "_FOLDERS_SECONDS", 0.05)
     shelf.photo("first.jpg", 1)
     folders.add(shelf.library, shelf.folder)
     shelf.workers = Watched()
@@ -54,3 +56,11 @@ def test_a_share_that_sends_no_events_is_rescanned(shelf, monkeypatch, request):
     until = request.getfixturevalue("until")
     shelf.photo("silent.jpg", 2)
     until(lambda: "silent.jpg" in shelf.files())
+
+
+def test_a_folder_that_is_deleted_and_made_again_is_still_watched(shelf, until):
+    shutil.rmtree(shelf.folder)
+    shelf.photo("second.jpg", 2)
+    until(lambda: shelf.files() == ["second.jpg"])
+    shelf.photo("third.jpg", 3)
+    until(lambda: "third.jpg" in shelf.files())
