@@ -12,6 +12,7 @@ from twinsight.core.signature.views import TURNS
 # Unrelated views are about 32 bits apart, and the same view in a copy about 8.
 SIMILAR_BITS = 18
 _MOST_MATCHES = 160
+_COMPARED_AT_ONCE = 1 << 18
 # Two matches agree when they put a point within this share of the frame, plus this share of their distance...
 _NEAR, _DRIFT = 0.03, 0.14
 # ...and their scales are within this ratio.
@@ -56,14 +57,8 @@ def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
     """For two files' views: the largest sets of matches that agree on a geometry, strongest first."""
     if not len(a) or not len(b):
         return []
-    bits = np.bitwise_count(a["code"][:, None] ^ b["code"])
-    # Each view's closest partner, from both sides: a still scene repeats its views in every frame.
-    flat = np.union1d(
-        np.arange(len(a)) * len(b) + bits.argmin(1), bits.argmin(0) * len(b) + np.arange(len(b))
-    )
-    flat = flat[np.argsort(bits.flat[flat], kind="stable")[:_MOST_MATCHES]]
-    flat = flat[bits.flat[flat] <= SIMILAR_BITS]
-    a, b, weights = a[flat // len(b)], b[flat % len(b)], weight(bits.flat[flat].astype(np.float32))
+    a, b, bits = _matches(a, b)
+    weights = weight(bits.astype(np.float32))
     (at_a, size_a), (at_b, size_b) = _places(a), _places(b)
     turns = TURNS[b["turn"]] @ TURNS[a["turn"]].swapaxes(1, 2)
     linear = size_b[:, :, None] * turns / size_a[:, None, :]
@@ -82,6 +77,26 @@ def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
         )
         weights = weights * ~members
     return found
+
+
+def _matches(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels, Pixels]:
+    """The closest pairs of views, and their bits apart.
+
+    Each view has one partner: a still scene repeats its views.
+    """
+    codes_a, codes_b = np.ascontiguousarray(a["code"]), np.ascontiguousarray(b["code"])
+    of_a, of_b = _closest(codes_a, codes_b), _closest(codes_b, codes_a)
+    in_a, in_b = np.divmod(
+        np.union1d(np.arange(len(a)) * len(b) + of_a, of_b * len(b) + np.arange(len(b))), len(b)
+    )
+    bits = np.bitwise_count(codes_a[in_a] ^ codes_b[in_b])
+    best = np.argsort(bits, kind="stable")[: min(_MOST_MATCHES, np.count_nonzero(bits <= SIMILAR_BITS))]
+    return a[in_a[best]], b[in_b[best]], bits[best]
+
+
+def _closest(codes: Pixels, among: Pixels) -> Pixels:
+    blocks = np.array_split(codes, 1 + len(codes) * len(among) // _COMPARED_AT_ONCE)
+    return np.concatenate([np.bitwise_count(block[:, None] ^ among).argmin(1) for block in blocks])
 
 
 def _places(views: Pixels) -> tuple[Pixels, Pixels]:

@@ -32,6 +32,8 @@ _SHORTEST_SEGMENT = 1.5
 _SURE_MOTION, _DOUBTFUL_MOTION = 0.95, 0.86
 # Fast motion at another frame rate falls below that. Down to this, frames that match closely make up for it.
 _POSSIBLE_MOTION = 0.65
+# Slight motion, such as a face in a studio, is mixed with more noise.
+_POSSIBLE_SLIGHT_MOTION = 0.25
 # Frames of the main segment that are inspected closely, when its motion has settled the matter and when not.
 _INSPECTED = 2, 5
 _INSPECT_PIXELS = 8000, 12_000
@@ -130,8 +132,8 @@ def _doubt(motion: Motion, inspection: Inspection) -> tuple[float, bool]:
         # What moves may be only a shared backdrop or ticker, around different subjects.
         foreign = sorted(found.foreign for found in inspection.found)
         by_motion = max(by_motion, 0.9 * foreign_doubt(foreign[len(foreign) // 3]))
-    if motion.plain:
-        by_picture = max(by_picture, rising(1 - motion.alike, 1 - _POSSIBLE_MOTION, 0.5))
+    least = _POSSIBLE_MOTION if motion.plain else _POSSIBLE_SLIGHT_MOTION
+    by_picture = max(by_picture, rising(1 - motion.alike, 1 - least, 0.5 if motion.plain else 2))
     return min(by_motion, by_picture), by_motion < DOUBTFUL
 
 

@@ -24,6 +24,8 @@ _READ_THROUGH_SECONDS = 90
 # scene, and wider in a long one, where they are most of the cost. A 20 s clip still holds one.
 _KEYFRAME_STEPS = (2.0, 15.0)
 _KEYFRAMES_WANTED = 24
+# Past four hours at the widest step, they thin out: comparing takes time by the square of their number.
+_MOST_KEYFRAMES = 960
 # A keyframe's price in pixels. Small frames are cheap enough to be sought closely however long the video.
 _KEYFRAME_PIXELS_A_SECOND = 120e3
 
@@ -75,7 +77,7 @@ def sample(video: Video, moments: Sequence[float]) -> tuple[Footage, list[Pixels
         frames = list(stretch(video, 0.0, duration, moments))
     else:
         step = np.clip(min(duration / _KEYFRAMES_WANTED, area / _KEYFRAME_PIXELS_A_SECOND), *_KEYFRAME_STEPS)
-        frames = _seek_through(video, moments, float(step))
+        frames = _seek_through(video, moments, max(float(step), duration / _MOST_KEYFRAMES))
     if not frames:
         raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
     footage = Footage.of(frames)

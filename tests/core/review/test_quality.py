@@ -21,7 +21,12 @@ def better(library, alignment, first=None, second=None):
         (Alignment(b=Side(FULL, FULL, marked=0.08)), {}, {}, "no logo or caption"),
         (Alignment(ZOOMED, a=Side(FULL, MIDDLE)), {}, {}, "uncropped"),
         (Alignment(b=Side(FULL, FULL, detail=0.5)), {}, {}, "sharper"),
-        (Alignment(ZOOMED.inverse(), b=Side(MIDDLE, MIDDLE)), {}, {"width": 800, "height": 450}, "no added border"),
+        (
+            Alignment(ZOOMED.inverse(), b=Side(MIDDLE, MIDDLE)),
+            {},
+            {"width": 800, "height": 450},
+            "no added border",
+        ),
         (Alignment(sound=Sound.ONLY_A), {"has_sound": True}, {"has_sound": True}, "has its sound"),
         (Alignment(segments=(Segment(1, 10, 0, 9),)), {}, {"duration": 9.0}, "more complete"),
         (Alignment(), {"camera": "Pentax K-5"}, {}, "has camera data"),
