@@ -37,7 +37,7 @@ def _log_odds(curves: Shares, far: Shares, bits: Shares) -> Shares:
     past = far - (0.5 + 0.2 * middle + 0.1 * shift * odd)
     close = 0.5 - 0.5 * np.tanh(past / (0.08 * np.exp(0.9 * width)))
     beyond = -2.0 + 1.8 * bottom - 4 * np.exp(by_bits) * odd - (far >= 1) * (1 + 1.5 * unaligned)
-    log_odds: Shares = close * (3.5 + 1.5 * top) + (1 - close) * beyond - 3 * np.abs(slope) * past
+    log_odds: Shares = close * (4.5 + 2.2 * top) + (1 - close) * beyond - 3 * np.abs(slope) * past
     return log_odds.clip(-12, 12)
 
 
