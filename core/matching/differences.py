@@ -27,7 +27,7 @@ class Differences:
 
     `agreement` is the share of the structure outside overlays that is the same in both. `foreign` is the
     area that shows something else and is no overlay. `marked` is the area under each side's overlays, and
-    `detail` each side's fine detail against the sharper one's.
+    `detail` each side's fine detail against the sharper one's. `tones` are as in `Side`.
     """
 
     agreement: float
@@ -35,6 +35,7 @@ class Differences:
     foreign: float
     marked: tuple[float, float]
     detail: tuple[float, float]
+    tones: tuple[tuple[float, ...], ...]
     same: Pixels
     changed: Pixels
 
@@ -62,6 +63,7 @@ def differences(a: Pixels, b: Pixels, valid: Pixels, sideways: bool = False) -> 
         foreign=float(found.foreign.sum() / area),
         marked=(float(found.overlays[0].sum() / area), float(found.overlays[1].sum() / area)),
         detail=detail,
+        tones=tuple(_tone(side, trusted & (covered == 0)) for side in (a, b)),
         same=same,
         changed=found.changed,
     )
@@ -78,6 +80,10 @@ def _likeness(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
     shared = local_mean(a * b)
     grain = min(max(4 * middle((energy_a + energy_b - 2 * shared)[::3, ::3]), _NOISE**2), _GRAIN**2)
     return (shared + slack) / (scale + slack), energy**2 / (energy**2 + grain**2)
+
+
+def _tone(picture: Pixels, where: Pixels) -> tuple[float, ...]:
+    return tuple(np.ravel(cv2.meanStdDev(picture, mask=where.astype(np.uint8))).round().tolist())
 
 
 def _same_sharpness(a: Pixels, b: Pixels, trusted: Pixels) -> tuple[Pixels, Pixels, tuple[float, float]]:

@@ -59,7 +59,8 @@ class Inspection:
         shared = self.canvas.shared, self.geometry.rect(self.canvas.shared) & Rect()
         marked = np.median([found.marked for found in self.found], axis=0).tolist()
         detail = np.mean([found.detail for found in self.found], axis=0)
-        a, b = map(Side, (self.a.picture, self.b.picture), shared, marked, (detail / detail.max()).tolist())
+        pictures, tones = (self.a.picture, self.b.picture), self.found[0].tones
+        a, b = map(Side, pictures, shared, marked, (detail / detail.max()).tolist(), tones)
         return a, b
 
     def framing_doubts(self) -> list[float]:

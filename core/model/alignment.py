@@ -118,13 +118,15 @@ class Side:
 
     `picture` is its real rectangle, without borders or backdrop, and `shared` what of that the other
     file shows too. `marked` is the share of `shared` under a logo or caption that the other lacks.
-    `detail` is its fine detail as a share of the sharper side's.
+    `detail` is its fine detail as a share of the sharper side's. `tone` is the mean and the spread of its
+    red, green and blue where the two agree, in levels of 255.
     """
 
     picture: Rect
     shared: Rect
     marked: float = 0.0
     detail: float = 1.0
+    tone: tuple[float, ...] = ()
 
 
 class Moment(NamedTuple):
@@ -172,7 +174,13 @@ class Alignment:
     def from_json(cls, text: str) -> Self:
         data = json.loads(text)
         a, b = (
-            Side(Rect(*side["picture"]), Rect(*side["shared"]), side["marked"], side["detail"])
+            Side(
+                Rect(*side["picture"]),
+                Rect(*side["shared"]),
+                side["marked"],
+                side["detail"],
+                tuple(side.get("tone", ())),
+            )
             for side in (data["a"], data["b"])
         )
         return cls(

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from twinsight.core.model.alignment import Alignment, Rect, Side, Sound
+from twinsight.core.model.alignment import Alignment, Extent, Rect, Side, Sound
 from twinsight.core.model.files import Content, Facts
 from twinsight.core.model.pairs import Pair
 
@@ -14,13 +14,15 @@ from twinsight.core.model.pairs import Pair
 # More would make a large group slow to judge.
 PANEL = 8
 # Copies whose losses differ by less than this are equally good, and the one that most others
-# agree with is preferred: nothing else shows which of two was mirrored or retimed.
+# agree with is preferred: nothing else shows which of two was mirrored, retimed or recoloured.
 TIE = 0.05
 # A picture that fills less of a rival's frame than this, in a larger file, was set on a backdrop there.
 # Crops seldom keep so little.
 INSET = 0.5
 # The error of a measured speed.
 SAME_SPEED = 0.03
+# Levels of 255 by which re-encoding shifts a tone. Any more is an edit.
+SAME_TONE = 4
 
 
 class Merit(Enum):
@@ -36,6 +38,7 @@ class Merit(Enum):
     UNCROPPED = "uncropped", "cropped", 0.04, 2.0
     UNMARKED = "no logo or caption", "marked with a logo or caption", 0.005, 2.0
     SOUND = "has its sound", "silent", 0.0, 2.0
+    COLOUR = "in colour", "grey", 0.0, 2.0
     SHARPER = "sharper", "softer", 0.15, 1.0
     RESOLUTION = "higher resolution", "lower in resolution", 0.05, 1.0
     BORDERLESS = "no added border", "bordered", 0.06, 1.0
@@ -86,7 +89,7 @@ def ranked(copies: Sequence[Content], pairs: Iterable[Pair]) -> list[Best]:
     merits: dict[int, set[Merit]] = defaultdict(set)
     for copy in copies:
         for rival_id, alignment in rivals[copy.id].items():
-            agreeing[copy.id] += alignment is not None and not _restyled(alignment)
+            agreeing[copy.id] += alignment is not None and _agree(alignment)
             for merit, share in shortfalls(copy, by_id[rival_id], alignment).items():
                 loss[copy.id] += merit.weight * (1 + share) / len(rivals[copy.id])
                 merits[rival_id].add(merit)
@@ -133,6 +136,7 @@ def _seen_shortfalls(copy: Content, other: Content, alignment: Alignment) -> dic
         Merit.COMPLETE: _short(own.duration, (rival.duration or 0.0) * speed(alignment)),
         Merit.UNCROPPED: 0.0 if is_inset else 1 - shown,
         Merit.UNMARKED: a.marked - b.marked,
+        Merit.COLOUR: float(_colourfulness(a) <= 1 and _colourfulness(b) > SAME_TONE),
         Merit.SHARPER: _short(a.detail, b.detail),
         Merit.RESOLUTION: 0.0 if enlarged else _short(_pixels_across(own, a), _pixels_across(rival, b)),
         Merit.BORDERLESS: 1 - (Rect() & rival_frame).area - picture.area + (picture & rival_frame).area,
@@ -144,8 +148,17 @@ def _seen_shortfalls(copy: Content, other: Content, alignment: Alignment) -> dic
     return found
 
 
-def _restyled(alignment: Alignment) -> bool:
-    return alignment.geometry.mirrored or alignment.geometry.quarter_turns != 0 or _retimed(alignment)
+def _agree(alignment: Alignment) -> bool:
+    geometry, tones = alignment.geometry, zip(alignment.a.tone, alignment.b.tone, strict=False)
+    recoloured = any(abs(one - other) > SAME_TONE for one, other in tones)
+    restyled = geometry.mirrored or geometry.quarter_turns != 0 or _retimed(alignment) or recoloured
+    return alignment.extent is Extent.WHOLE and not restyled
+
+
+def _colourfulness(side: Side) -> float:
+    """How far red, green and blue are apart, in their means or their spreads."""
+    half = len(side.tone) // 2
+    return max((max(part) - min(part) for part in (side.tone[:half], side.tone[half:]) if part), default=0.0)
 
 
 def _retimed(alignment: Alignment) -> bool:

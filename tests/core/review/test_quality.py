@@ -1,12 +1,16 @@
 import pytest
 
 from tests.rows import VIDEO, add_content, add_pair
-from twinsight.core.library import pairs
+from twinsight.core.library import contents, pairs
 from twinsight.core.model.alignment import Alignment, Geometry, Rect, Segment, Side, Sound
 from twinsight.core.review import quality
 
 FULL, MIDDLE = Rect(), Rect(0.1, 0.1, 0.9, 0.9)
 ZOOMED = Geometry(1.25, 0, -0.125, 0, 1.25, -0.125)
+
+
+def toned(*means):
+    return Side(FULL, FULL, tone=(*means, 40, 40, 40))
 
 
 def better(library, alignment, first=None, second=None):
@@ -29,6 +33,7 @@ def better(library, alignment, first=None, second=None):
         ),
         (Alignment(sound=Sound.ONLY_A), {"has_sound": True}, {"has_sound": True}, "has its sound"),
         (Alignment(segments=(Segment(1, 10, 0, 9),)), {}, {"duration": 9.0}, "more complete"),
+        (Alignment(a=toned(90, 120, 60), b=toned(99, 99, 99)), {}, {}, "in colour"),
         (Alignment(), {"camera": "Pentax K-5"}, {}, "has camera data"),
         (None, {}, {"width": 320, "height": 180}, "higher resolution"),
         (None, {"width": 320, "height": 180}, {"damaged": True}, "undamaged"),
@@ -41,3 +46,23 @@ def test_the_better_copy_is_not_just_the_larger_file(library, alignment, first, 
 
 def test_a_slowed_copy_is_not_more_complete(library):
     assert better(library, Alignment(segments=(Segment(0, 10, 0, 12.5),)), {}, {"duration": 12.5}) is None
+
+
+@pytest.mark.parametrize(
+    "edit", [Alignment(Geometry(-1, 0, 1)), Alignment(a=toned(90, 120, 60), b=toned(110, 140, 50))]
+)
+def test_a_larger_mirrored_or_tinted_copy_loses_to_what_most_copies_agree_on(library, edit):
+    ids = [add_content(library, f"/{size}.jpg", size=size) for size in (200, 100, 300)]
+    keys = [add_pair(library, *ids[:2]), *(add_pair(library, n, ids[2], alignment=edit) for n in ids[:2])]
+    ranking = quality.ranked(list(contents.load(library, ids).values()), pairs.load(library, keys))
+    assert ranking[0].content.size == 200
+
+
+def test_repeated_frames_are_no_higher_frame_rate(library):
+    assert better(library, Alignment(), {"frame_rate": 50.0}) is None
+
+
+def test_a_picture_set_on_a_backdrop_is_not_a_crop_of_it(library):
+    inset = Alignment(Geometry(2, 0, -0.5, 0, 2, -0.5), a=Side(FULL, Rect(0.25, 0.25, 0.75, 0.75)))
+    best = better(library, inset, {"width": 1280, "height": 720})
+    assert (best.content.path.name, best.reason) == ("b.mp4", "no added border")
