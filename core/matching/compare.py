@@ -4,7 +4,7 @@ import numpy as np
 
 from twinsight.core.matching.evidence import DOUBTFUL, Evidence
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
-from twinsight.core.matching.seeds import Seed, rect_to_rect, seeds
+from twinsight.core.matching.seeds import PIECE, Seed, rect_to_rect, seeds
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
 from twinsight.core.model.files import Kind
@@ -47,7 +47,8 @@ def _order(subject: Subject) -> tuple[float, str]:
 
 def _guesses(a: Subject, b: Subject) -> list[Seed]:
     found = seeds(a.signature.views, b.signature.views)
-    least = _WEAKEST_SEED + _WEAKEST_A_VIEW * (len(a.signature.views) * len(b.signature.views)) ** 0.5
+    sizes = [min(len(subject.signature.views), PIECE) for subject in (a, b)]
+    least = _WEAKEST_SEED + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
     least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
     guesses = [seed for seed in found if seed.strength >= least]
     bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)

@@ -8,7 +8,7 @@ import numpy as np
 
 from twinsight.core.matching.canvas import Canvas
 from twinsight.core.matching.reel import Reel
-from twinsight.core.matching.timeline import Likeness, Line, Track
+from twinsight.core.matching.timeline import COINCIDENT, Likeness, Line, Track
 from twinsight.core.media.frames import Pixels
 
 # Few enough that a frame still resembles the next in fast motion.
@@ -56,9 +56,10 @@ class Looks:
             self._details.append(np.array([known[time] for time in reel.times.tolist()]))
         (a, blank_a), (b, blank_b) = map(_unit, self._details)
         table = np.where(blank_a[:, None] & blank_b, np.nan, a @ b.T)
-        return Likeness(
-            self._a.times, self._b.times, table, Line(0, self._b.duration / (self._a.duration or 1))
-        )
+        steps = np.where(np.diff(self._a.times) <= 2 * COINCIDENT, (a[1:] * a[:-1]).sum(1), 1)
+        steadiness = np.maximum(np.append(steps, 1), np.append(1, steps))
+        whole = Line(0, self._b.duration / (self._a.duration or 1))
+        return Likeness(self._a.times, self._b.times, table, whole, steadiness)
 
     def motion(self, track: Track) -> Motion:
         """What is left of a track's frames once each side's mean picture is taken away."""

@@ -11,6 +11,8 @@ from twinsight.core.signature.views import TURNS
 
 # Unrelated views are about 32 bits apart, and the same view in a copy about 8.
 SIMILAR_BITS = 18
+# A long video is judged in pieces of about this many views, so that a short clip of it counts for as much.
+PIECE = 256
 _MOST_MATCHES = 160
 _COMPARED_AT_ONCE = 1 << 18
 # Two matches agree when they put a point within this share of the frame, plus this share of their distance...

@@ -67,6 +67,8 @@ class Likeness:
     table: Pixels
     whole: Line
     """The line from all of A to all of B."""
+    steadiness: Pixels
+    """How like its neighbours each of A's samples is."""
 
     def best_line(self, open_rows: Pixels | bool = True) -> Line | None:
         """The line along which these rows are likest."""
@@ -124,7 +126,11 @@ class Likeness:
 
     def runs(self, track: Track, overlap: tuple[float, float]) -> list[tuple[float, float]]:
         """The spans of A's time in which a track shows the same scenes."""
-        telling = ~np.isnan(track.likeness)
+        # Blank frames say nothing. Nor does a mismatch in action so fast that a frame is unlike its own
+        # neighbours.
+        telling = (track.likeness >= _SAME_SCENE) | (
+            ~np.isnan(track.likeness) & (self.steadiness[track.rows] >= _SAME_SCENE)
+        )
         times, likeness = self.a_times[track.rows[telling]], track.likeness[telling]
         if not len(times):
             return []

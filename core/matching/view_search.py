@@ -3,8 +3,8 @@
 import numpy as np
 
 from twinsight.core.matching.growing import Growing
-from twinsight.core.matching.hamming import HammingIndex
-from twinsight.core.matching.seeds import weight
+from twinsight.core.matching.hamming import HammingIndex, Hits
+from twinsight.core.matching.seeds import PIECE, weight
 from twinsight.core.media.frames import Pixels
 from twinsight.core.signature.views import TURNS
 
@@ -45,23 +45,32 @@ class ViewIndex:
         hits = self._index.near(np.ascontiguousarray(views["code"]), _RADIUS, reach=1, deepest=_DEEPEST)
         ends = self._ends.rows
         owners = np.searchsorted(ends, hits.codes, side="right")
-        ways, way = np.unique(
-            owners * 8 + _RELATIVE[views["turn"][hits.queries], self._turns.rows[hits.codes]],
-            return_inverse=True,
+        starts = np.where(owners > 0, ends[owners - 1], 0)
+        their_piece, their_size = _pieces(hits.codes - starts, ends[owners] - starts)
+        our_piece, our_size = _pieces(hits.queries, np.array(len(views)))
+        turn = _RELATIVE[views["turn"][hits.queries], self._turns.rows[hits.codes]]
+        meetings = owners << 23 | their_piece << 13 | our_piece << 3 | turn
+        _, first, meeting = np.unique(meetings, return_index=True, return_inverse=True)
+        crowding = max(1, len(self._turns.rows) / _CROWDED) ** _CROWDING
+        least = crowding * (_LEAST + _LEAST_A_VIEW * np.sqrt(their_size[first] * our_size))
+        strengths = (
+            np.minimum(_totals(meeting, hits.queries, hits), _totals(meeting, hits.codes, hits)) / least
         )
-        closest = np.argsort(hits.distances, kind="stable")
-        way, weights = way[closest], weight(hits.distances[closest])
-        totals = []
-        # A view counts once, for its closest partner, whichever file it is in.
-        for side in (hits.queries, hits.codes):
-            once = np.unique(way * (1 << 32) + side[closest], return_index=True)[1]
-            totals.append(np.bincount(way[once], weights[once], len(ways)))
-        owners = ways // 8
-        sizes = ends[owners] - np.where(owners > 0, ends[owners - 1], 0)
-        least = (_LEAST + _LEAST_A_VIEW * np.sqrt(sizes * len(views))) * max(
-            1, len(self._turns.rows) / _CROWDED
-        ) ** _CROWDING
-        strengths = np.minimum(*totals) / least
         best = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths >= 1)]
-        best = best[np.sort(np.unique(owners[best], return_index=True)[1])]
-        return self._ids.rows[owners[best]], strengths[best]
+        best = best[np.sort(np.unique(owners[first[best]], return_index=True)[1])]
+        return self._ids.rows[owners[first[best]]], strengths[best]
+
+
+def _pieces(positions: Pixels, counts: Pixels) -> tuple[Pixels, Pixels]:
+    """Which piece of its file each view is in, and how many views such a piece has."""
+    pieces = np.maximum(1, counts // PIECE)
+    return positions * pieces // np.maximum(1, counts), counts / pieces
+
+
+def _totals(meeting: Pixels, views: Pixels, hits: Hits) -> Pixels:
+    """The weight of each meeting's hits, in which each of these views counts once, for its closest
+    partner.
+    """
+    closest = np.argsort(hits.distances, kind="stable")
+    once = closest[np.unique((meeting << 32 | views)[closest], return_index=True)[1]]
+    return np.bincount(meeting[once], weight(hits.distances[once]))

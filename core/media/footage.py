@@ -21,11 +21,11 @@ SPACING = 0.125
 _READ_THROUGH_PIXELS = 400e6
 _READ_THROUGH_SECONDS = 90
 # Keyframes are sought this far apart: close in a short video, where they may be the only samples of a
-# scene, and wider in a long one, where they are most of the cost. A 20 s clip still holds one.
-_KEYFRAME_STEPS = (2.0, 15.0)
+# scene, and wider in a long one, where they are most of the cost. A 20 s clip still holds two.
+_KEYFRAME_STEPS = (2.0, 10.0)
 _KEYFRAMES_WANTED = 24
-# Past four hours at the widest step, they thin out: comparing takes time by the square of their number.
-_MOST_KEYFRAMES = 960
+# Past three hours at the widest step, they thin out: comparing takes time by the square of their number.
+_MOST_KEYFRAMES = 1080
 # A keyframe's price in pixels. Small frames are cheap enough to be sought closely however long the video.
 _KEYFRAME_PIXELS_A_SECOND = 120e3
 

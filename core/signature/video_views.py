@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from twinsight.core.media.footage import Footage
-from twinsight.core.media.frames import Frame, Pixels
+from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
 from twinsight.core.signature.borders import without_borders
 from twinsight.core.signature.cosines import cosines
@@ -18,6 +18,9 @@ _FRAME_BLOBS = 10, 32
 _LEAST_FRAMES = 10
 _SECONDS_A_FRAME = 2.0
 _ALIKE = 0.95
+# A clip of fast action has to meet one of a long video's few keyframes. So further frames of it, unlike all
+# the others, get the fixed views alone.
+_CLIP_SECONDS, _FURTHER_FRAMES, _FURTHER_ALIKE = 60, 40, 0.85
 # A frame whose low terms are weaker than this is a blank card.
 _BLANK = 100.0
 # Grey levels by which a border or backdrop that stands still varies.
@@ -26,11 +29,13 @@ _GROUND_NOISE = 3
 
 def video_views(footage: Footage, picture: Rect, usual: Pixels) -> Pixels:
     """`picture` is the real rectangle of the `usual` frames."""
-    frames = _telling_frames(footage, picture)
-    blobs = int(np.clip(_BLOBS // len(frames), *_FRAME_BLOBS))
-    return np.concatenate(
-        [views_of(frame, _picture_in(frame, picture, usual), blobs, time) for time, frame in frames]
-    )
+    main, further = _telling_frames(footage, picture)
+    blobs = dict.fromkeys(main, int(np.clip(_BLOBS // len(main), *_FRAME_BLOBS))) | dict.fromkeys(further, 0)
+    views = []
+    for index, count in sorted(blobs.items()):
+        frame = footage.frames[index]
+        views.append(views_of(frame, _picture_in(frame, picture, usual), count, footage.times[index]))
+    return np.concatenate(views)
 
 
 def _picture_in(frame: Pixels, picture: Rect, usual: Pixels) -> Rect:
@@ -48,8 +53,11 @@ def _picture_in(frame: Pixels, picture: Rect, usual: Pixels) -> Rect:
     return own if steady and np.abs(frame[ground] - seen).mean() > 3 * _GROUND_NOISE else picture
 
 
-def _telling_frames(footage: Footage, picture: Rect) -> list[Frame]:
-    """The frames that between them show the most: each is the one least like all chosen before it."""
+def _telling_frames(footage: Footage, picture: Rect) -> tuple[list[int], list[int]]:
+    """The frames that between them show the most: each is the one least like all chosen before it.
+
+    Then any further ones.
+    """
     looks = np.array(
         [cv2.resize(frame, (16, 16), interpolation=cv2.INTER_AREA) for frame in cut(footage.frames, picture)]
     )
@@ -62,9 +70,9 @@ def _telling_frames(footage: Footage, picture: Rect) -> list[Frame]:
     most = _LEAST_FRAMES + int(gaps / _SECONDS_A_FRAME)
     likeness = np.where(strength > _BLANK, -1.0, 1.0)
     chosen = [int(np.argsort(strength)[len(strength) * 3 // 4])]
-    while len(chosen) < most:
+    while len(chosen) < most + _FURTHER_FRAMES * (footage.times[-1] <= _CLIP_SECONDS):
         likeness = np.maximum(likeness, terms @ terms[chosen[-1]])
-        if likeness.min() > _ALIKE:
+        if likeness.min() > (_ALIKE if len(chosen) < most else _FURTHER_ALIKE):
             break
         chosen.append(int(likeness.argmin()))
-    return [Frame(float(footage.times[index]), footage.frames[index]) for index in sorted(chosen)]
+    return chosen[:most], chosen[most:]

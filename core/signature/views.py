@@ -58,7 +58,7 @@ def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixe
         [(0.5, 0.5, 1, 1), *((x, y, _CORNER, _CORNER) for x in (middle, far) for y in (middle, far))]
     )
     levels = _scale_space(work)
-    places = np.concatenate([fixed, _blobs(levels, blobs)]).astype(np.float32)
+    places = np.concatenate([fixed, _blobs(levels, blobs) if blobs else fixed[:0]]).astype(np.float32)
     patches = _patches(levels, places)
     places = places * (2 * [picture.width, picture.height]) + [picture.left, picture.top, 0, 0]
     if picture != Rect():  # The rectangle may be a part of the picture itself, which a copy shows otherwise.
