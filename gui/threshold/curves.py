@@ -1,8 +1,10 @@
 """Precision and recall against the threshold, on the histogram's axis."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from twinsight.core.review.tuning.cells import Shares
@@ -10,6 +12,7 @@ from twinsight.core.review.tuning.estimates import Curve
 from twinsight.core.review.tuning.study import Study
 from twinsight.gui.theme import GAP, colors, font
 from twinsight.gui.widgets.axis import Axis
+from twinsight.gui.widgets.backdrop import Backdrop
 from twinsight.gui.widgets.histogram import MARGINS
 
 BAND_ALPHA = 45
@@ -24,13 +27,11 @@ def recall_pen() -> QPen:
 
 
 class Curves(QWidget):
-    """The curves are drawn once for each study, size and look. A drag repaints only the threshold."""
-
     def __init__(self) -> None:
         super().__init__()
         self._study: Study | None = None
         self._threshold = 0.0
-        self._drawn: tuple[object, QPixmap] | None = None
+        self._backdrop = Backdrop()
         self.setAccessibleName("Precision and recall against the threshold")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -41,6 +42,8 @@ class Curves(QWidget):
         return QSize(320, 90)
 
     def show_study(self, study: Study, threshold: float) -> None:
+        if study is not self._study:
+            self._backdrop.forget()
         self._study, self._threshold = study, threshold
         self.update()
 
@@ -50,11 +53,9 @@ class Curves(QWidget):
         plot = QRectF(self.rect().marginsRemoved(MARGINS))
         plot.setTop(GAP)
         axis = Axis(study.scale, plot)
-        state = study, self.size(), self.devicePixelRatioF(), colors()
-        if not self._drawn or self._drawn[0] != state:
-            self._drawn = state, self._draw(study, axis)
+        backdrop = self._backdrop.pixmap(self, partial(self._draw, study, axis))
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._drawn[1])
+            painter.drawPixmap(0, 0, backdrop)
             if not study.lacking:
                 x, figures = axis.x(self._threshold), study.at(self._threshold)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -68,25 +69,20 @@ class Curves(QWidget):
                             QPointF(x, plot.bottom() - estimate.value * plot.height()), 4.5, 4.5
                         )
 
-    def _draw(self, study: Study, axis: Axis) -> QPixmap:
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            if study.lacking:
-                painter.setPen(colors().muted)
-                painter.setFont(font())
-                painter.drawText(
-                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, study.lacking
-                )
-                return pixmap
-            for share in (0, 0.5, 1):
-                axis.paint_level(painter, axis.plot.bottom() - share * axis.plot.height(), f"{share:.0%}")
-            axis.paint(painter)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for curve, pen in ((study.recall, recall_pen()), (study.precision, precision_pen())):
-                _paint_curve(painter, axis, curve, pen, study.survey.complete_to)
-        return pixmap
+    def _draw(self, study: Study, axis: Axis, painter: QPainter) -> None:
+        if study.lacking:
+            painter.setPen(colors().muted)
+            painter.setFont(font())
+            painter.drawText(
+                self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, study.lacking
+            )
+            return
+        for share in (0, 0.5, 1):
+            axis.paint_level(painter, axis.plot.bottom() - share * axis.plot.height(), f"{share:.0%}")
+        axis.paint(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for curve, pen in ((study.recall, recall_pen()), (study.precision, precision_pen())):
+            _paint_curve(painter, axis, curve, pen, study.survey.complete_to)
 
 
 def _paint_curve(painter: QPainter, axis: Axis, curve: Curve, pen: QPen, complete_to: float) -> None:

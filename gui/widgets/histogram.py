@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt, Signal
@@ -12,6 +13,7 @@ from twinsight.core.library.distribution import Counts, Distribution, bars
 from twinsight.core.model.pairs import Verdict
 from twinsight.gui.theme import RADIUS, SMALL_PIXELS, colors, font
 from twinsight.gui.widgets.axis import LABEL_HEIGHT, LABEL_WIDTH, Axis
+from twinsight.gui.widgets.backdrop import Backdrop
 
 MARGINS = QMargins(LABEL_WIDTH, 24, 14, LABEL_HEIGHT)
 COMPACT_MARGINS = QMargins(6, 2, 12, LABEL_HEIGHT - 3)
@@ -50,6 +52,7 @@ class Histogram(QWidget):
     def __init__(self, compact: bool = False) -> None:
         super().__init__()
         self._compact = compact
+        self._backdrop = Backdrop()
         self._distribution: Distribution | None = None
         self._strangers: Counts | None = None
         self._complete_to: float | None = None
@@ -76,6 +79,7 @@ class Histogram(QWidget):
         if self._distribution and self._distribution.scale != distribution.scale:
             self._select(None)
         self._distribution, self._strangers, self._complete_to = distribution, strangers, complete_to
+        self._backdrop.forget()
         self.update()
 
     def set_threshold(self, value: float) -> None:
@@ -143,20 +147,11 @@ class Histogram(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (axis := self.axis) or not self._distribution:
             return
-        plot, total = axis.plot, bars(self._distribution.total, axis.steps_per_bar)
-        top = max(int(total.max()), 10)
+        backdrop = self._backdrop.pixmap(self, partial(self._paint_bars, self._distribution, axis))
         with QPainter(self) as painter:
             painter.fillRect(self._between(axis, None, self.threshold), colors().accent_soft)
-            if not self._compact:
-                for power in range(int(math.log10(top)) + 1):
-                    name = f"{10 ** (power % 3)}{('', 'k', 'M', 'G')[power // 3]}"
-                    axis.paint_level(painter, plot.bottom() - _height(10**power, top) * plot.height(), name)
-            for rect, verdict in _layers(self._distribution, axis, top):
-                paint_layer(painter, rect, verdict)
-            axis.paint(painter)
+            painter.drawPixmap(0, 0, backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_incomplete(painter, axis)
-            self._paint_strangers(painter, axis)
             if self.selected:
                 tint = QColor(colors().accent)
                 tint.setAlpha(50)
@@ -166,6 +161,19 @@ class Histogram(QWidget):
                     self._between(axis, self.selected[0] - axis.scale.values[1], self.selected[1])
                 )
             self._paint_threshold(painter, axis)
+
+    def _paint_bars(self, distribution: Distribution, axis: Axis, painter: QPainter) -> None:
+        plot, top = axis.plot, max(int(bars(distribution.total, axis.steps_per_bar).max()), 10)
+        if not self._compact:
+            for power in range(int(math.log10(top)) + 1):
+                name = f"{10 ** (power % 3)}{('', 'k', 'M', 'G')[power // 3]}"
+                axis.paint_level(painter, plot.bottom() - _height(10**power, top) * plot.height(), name)
+        for rect, verdict in _layers(distribution, axis, top):
+            paint_layer(painter, rect, verdict)
+        axis.paint(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_incomplete(painter, axis)
+        self._paint_strangers(painter, axis)
 
     def _between(self, axis: Axis, low: float | None, high: float) -> QRectF:
         left = axis.plot.left() if low is None else axis.x(low)
