@@ -21,7 +21,7 @@ _CELL = 4
 # Shares of the picture. With less, what moves may be noise or a clock; with more, it is the subject.
 _SOME_MOTION, _PLAIN_MOTION = 0.02, 0.1
 _COVERED = 0.15
-_ENOUGH_SAMPLES, _UNLIKE = 16, 0.5
+_ENOUGH_SAMPLES, _UNLIKE = 16, 0.6
 
 
 class Motion(NamedTuple):

@@ -8,13 +8,16 @@ from twinsight.core.matching.looks import Looks
 from twinsight.core.matching.reel import Reel, nearest
 from twinsight.core.matching.timeline import COINCIDENT, Likeness, Line
 from twinsight.core.media.frames import Pixels
+from twinsight.core.media.video import TIME_SLACK
 
 # An overlap is judged in this many parts. Where most have the very same frames already, nothing is decoded.
 _PARTS = 10
 _ENOUGH_PARTS = 7
 _SAME_FRAME = 0.9
-# Each round halves the doubt about where a segment ends, for the first few gaps.
-_ROUNDS, _MOST_GAPS = 6, 3
+# How many unknown parts each round looks into: few at first, since a look-alike shows at once. The later
+# rounds each halve the doubt about where segments end, at the first few gaps.
+_PROBES = 2, 3, _PARTS, _PARTS, 0, 0, 0, 0
+_MOST_GAPS = 3
 # With no two samples this alike, the views met by chance.
 _WORTH_DECODING = 0.5
 # To find the offset, this many pixels are decoded around the frames that share most views: a few seconds
@@ -40,19 +43,26 @@ def sampled_likeness(a: Reel, b: Reel, looks: Looks, anchor: Pixels) -> Likeness
         before, after = (min(reach, 1.5 * left + 2) for left in (anchor[0], a.duration - anchor[0]))
         reel.fill([(time - before, time + after)])
     # Each round is along a line that the one before has made more exact.
-    for turn in range(_ROUNDS):
+    for probes in _PROBES:
         likeness = looks.likeness()
         line = likeness.best_line()
         if line is None or looks.differ(likeness.track(line)):
             return likeness
-        times = _unknown(a, b, likeness, line, _WORTH_DECODING) if turn < 2 else np.zeros(0)
-        times = np.concatenate([times, _vague_ends(a, b, likeness, line)])
+        times = _unknown(a, b, likeness, line, _WORTH_DECODING)[:probes]
         known = len(a.times) + len(b.times)
-        a.fill((time - COINCIDENT, time + COINCIDENT) for time in times)
-        b.fill((time - COINCIDENT, time + COINCIDENT) for time in line.b_time(times))
+        _sample(a, b, line, times)
+        if not probes or known == len(a.times) + len(b.times):
+            times = _vague_ends(a, b, likeness, line)
+            _sample(a, b, line, times)
         if known == len(a.times) + len(b.times):
             return likeness
     return looks.likeness()
+
+
+def _sample(a: Reel, b: Reel, line: Line, a_times: Pixels) -> None:
+    for reel, times in ((a, a_times), (b, line.b_time(a_times))):
+        lacking = np.abs(reel.times[reel.nearest(times)] - times) > TIME_SLACK
+        reel.fill((time, time + TIME_SLACK) for time in times[lacking])
 
 
 def _vague_ends(a: Reel, b: Reel, likeness: Likeness, line: Line) -> Pixels:
@@ -67,10 +77,21 @@ def _vague_ends(a: Reel, b: Reel, likeness: Likeness, line: Line) -> Pixels:
     return np.extract(np.abs(times[nearest(times, ends)] - ends) > 2 * COINCIDENT, ends)
 
 
-def _unknown(a: Reel, b: Reel, likeness: Likeness, line: Line, least: float = -1.0) -> Pixels:
-    """A time of A in each part of the overlap that has no samples in common, or none that alike."""
+def _unknown(a: Reel, b: Reel, likeness: Likeness, line: Line, least: float) -> Pixels:
+    """A time of A in each part of the overlap that has no samples that alike.
+
+    It is one that A has a sample for, where there is one. The least usual pictures come first: in them
+    another take from the same camera shows soonest.
+    """
     start, end = sorted(line.overlap(a.duration, b.duration))
-    bounds = np.linspace(start, end, _PARTS + 1)
-    track = likeness.track(line)
+    bounds, track = np.linspace(start, end, _PARTS + 1), likeness.track(line)
     known, _ = np.histogram(a.times[track.rows[~(track.likeness < least)]], bounds)
-    return np.extract(known == 0, (bounds[1:] + bounds[:-1]) / 2)
+    usual = np.nan_to_num(likeness.table, nan=1).mean(1)
+    usual[track.rows] = np.inf
+    chosen = []
+    for part in np.flatnonzero(known == 0):
+        rows = np.flatnonzero((a.times >= bounds[part]) & (a.times < bounds[part + 1]) & np.isfinite(usual))
+        chosen.append(
+            min(zip(usual[rows], a.times[rows], strict=True), default=(1.0, bounds[part : part + 2].mean()))
+        )
+    return np.array([time for _, time in sorted(chosen)])
