@@ -115,7 +115,8 @@ class Pictures(QObject):
         return self.cached(shot) is None and shot not in self._running and shot not in self._problems
 
     def _dispatch(self) -> None:
-        while len(self._running) < WORKERS and (self._urgent or self._waiting):
+        # Thumbnails leave one worker, and so one core, to the next pair and to the window.
+        while len(self._running) < (WORKERS if self._urgent else WORKERS - 1 if self._waiting else 0):
             shot = self._urgent.pop(0) if self._urgent else self._waiting.popitem()[0]
             if self._lacks(shot):
                 self._running.add(shot)
