@@ -18,6 +18,8 @@ from twinsight.core.signature.signature import VIEW, Signature
 # A group up to this size has every pair listed. A file gets no more candidates than this of each kind,
 # so that a larger group costs in proportion to its size.
 FULL_GROUP = 32
+# A compilation belongs to many groups, so a file gets room for another with every so many views.
+_VIEWS_A_GROUP = 160
 # Pairs this many times past the complete radius are kept where the same look-up meets them.
 _DHASH_KEPT = 2
 # Copies of one picture share a bucket. So many of them are enough to find the closest.
@@ -82,7 +84,8 @@ class Finder:
         """Content ids, each with a likelihood: 1 for the weakest, and the more the likelier."""
         self._catch_up()
         ids, strengths = self._indexes.views.near(signature.views)
-        found = dict(zip(ids[:FULL_GROUP].tolist(), strengths[:FULL_GROUP].tolist(), strict=True))
+        most = FULL_GROUP * (1 + len(signature.views) // _VIEWS_A_GROUP)
+        found = dict(zip(ids[:most].tolist(), strengths[:most].tolist(), strict=True))
         radius = max(COMPLETE_TO[kind], int(settings.threshold(self._library, kind, Measure.DHASH).value))
         hashes = np.array([signature.dhashes], np.uint64)
         near = self._indexes.hashes[kind].near(

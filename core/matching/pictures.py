@@ -10,8 +10,10 @@ import numpy as np
 from twinsight.core.matching.canvas import Canvas, Layout, matrix
 from twinsight.core.matching.differences import Differences, differences
 from twinsight.core.matching.evidence import GRID, Cells, rising
+from twinsight.core.matching.texture import grey
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect, Side
+from twinsight.core.signature.rectangle import is_set_in
 
 # Each of these is where a copy ends: the share of structure that differs, the share of the picture that
 # shows something else, and the least share of it that has structure in common.
@@ -24,12 +26,14 @@ _LINED_UP = 0.75
 # A copy keeps at least this share of the one picture, and of the other: an upright crop of a wide frame.
 _KEPT = 0.45, 0.22
 _INSET = 0.07
+_ALL = 0.93
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Inspection:
     """One or more pairs of pictures on the same canvas."""
 
+    frames: tuple[Pixels, Pixels]
     a: Layout
     b: Layout
     geometry: Geometry
@@ -45,7 +49,14 @@ class Inspection:
             return None
         sideways = geometry.quarter_turns % 2 == 1
         drawn = zip(canvas.draw_a(frames_a), canvas.draw_b(frames_b), strict=True)
-        return cls(a, b, geometry, canvas, [differences(*pair, canvas.valid, sideways) for pair in drawn])
+        return cls(
+            (frames_a, frames_b),
+            a,
+            b,
+            geometry,
+            canvas,
+            [differences(*pair, canvas.valid, sideways) for pair in drawn],
+        )
 
     @property
     def agreement(self) -> float:
@@ -55,37 +66,56 @@ class Inspection:
     def lined_up(self) -> bool:
         return self.agreement >= _LINED_UP and self.canvas.shared.area >= _KEPT[1] * self.a.picture.area
 
+    @property
+    def _shared(self) -> tuple[Rect, Rect]:
+        return self.canvas.shared, self.geometry.rect(self.canvas.shared) & Rect()
+
+    @property
+    def _kept(self) -> list[float]:
+        return [
+            shared.area / side.picture.area
+            for shared, side in zip(self._shared, (self.a, self.b), strict=True)
+        ]
+
     def sides(self) -> tuple[Side, Side]:
-        shared = self.canvas.shared, self.geometry.rect(self.canvas.shared) & Rect()
+        pictures = [self.a.picture, self.b.picture]
+        for one, other in ((0, 1), (1, 0)):
+            # Beside the whole of the other picture, what this one has more may be a surround that signing
+            # missed.
+            if self._kept[other] >= _ALL > self._kept[one]:
+                frames = np.array([grey(frame) for frame in self.frames[one]])
+                if is_set_in(frames, self._shared[one], pictures[one]):
+                    pictures[one] = self._shared[one]
         marked = np.median([found.marked for found in self.found], axis=0).tolist()
         detail = np.mean([found.detail for found in self.found], axis=0)
-        pictures, tones = (self.a.picture, self.b.picture), self.found[0].tones
-        a, b = map(Side, pictures, shared, marked, (detail / detail.max()).tolist(), tones)
+        a, b = map(
+            Side, pictures, self._shared, marked, (detail / detail.max()).tolist(), self.found[0].tones
+        )
         return a, b
 
     def framing_doubts(self) -> list[float]:
-        """Crops and overlays count a little, so that plain copies come first; too small a shared part,
-        a lot.
+        """Crops and overlays count a little, so that plain copies come first.
+
+        A small shared part counts a lot.
         """
-        sides = self.sides()
-        kept = sorted((side.shared.area / side.picture.area for side in sides), reverse=True)
+        kept = sorted(self._kept, reverse=True)
         # One picture that lies wholly inside the other may be small there: on a backdrop, or in a collage.
-        least = (_KEPT[0], _INSET) if kept[0] >= 0.9 else _KEPT
+        least = (_KEPT[0], _INSET) if kept[0] >= _ALL else _KEPT
         too_little = [
             rising(limit / (share + 1e-6), 1.0, 3) for share, limit in zip(kept, least, strict=True)
         ]
-        return [
-            *(min(doubt, 60.0) for doubt in too_little),
-            6 * (1 - kept[1]),
-            8 * sum(side.marked for side in sides) ** 0.5,
-        ]
+        return [*(min(doubt, 60.0) for doubt in too_little), 6 * (1 - kept[1]), 8 * self._marked**0.5]
+
+    @property
+    def _marked(self) -> float:
+        return median(sum(found.marked) for found in self.found)
 
     def picture_doubts(self) -> list[float]:
         support = max(found.support for found in self.found)
         return [
             rising(1 - self.agreement, _DISAGREEMENT),
             foreign_doubt(max(found.foreign for found in self.found)),
-            rising(median(sum(found.marked) for found in self.found), _MARKED, 4),
+            rising(self._marked, _MARKED, 4),
             min(60.0, rising(_SUPPORT / (support + 1e-6), 1.0)),
         ]
 

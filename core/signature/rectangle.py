@@ -80,6 +80,32 @@ def real_rectangle(frames: Pixels) -> Rect:
     )
 
 
+def is_set_in(frames: Pixels, inner: Rect, outer: Rect) -> bool:
+    """Whether a known rectangle ends in a step or in plain ground wherever it lies inside `outer`.
+
+    A picture on a border or backdrop does. A part of a picture, which a crop kept, does not.
+    """
+    for near, far, low, high, lines in (
+        (inner.left, inner.right, outer.left, outer.right, cut(frames, Rect(0, inner.top, 1, inner.bottom))),
+        (
+            inner.top,
+            inner.bottom,
+            outer.top,
+            outer.bottom,
+            cut(frames, Rect(inner.left, 0, inner.right, 1)).swapaxes(1, 2),
+        ),
+    ):
+        slopes = np.minimum(np.abs(np.diff(lines.astype(np.int16))), 4 * _STEP).mean(axis=(0, 1))
+        size = len(slopes) + 1
+        for edge, room, side in ((near, near - low, slopes), (1 - far, high - far, slopes[::-1])):
+            at = round(edge * size) - 1
+            if room * size > 5:
+                beyond = side[at - 4 : at - 1].mean()
+                if beyond > 0.3 and side[at - 1 : at + 2].max() < 1.8 * beyond + 1:
+                    return False
+    return True
+
+
 def cut(frames: Pixels, rect: Rect) -> Pixels:
     """That part of a grey frame, or of each in a stack."""
     height, width = frames.shape[-2:]

@@ -122,3 +122,15 @@ def test_a_small_group_has_every_pair_and_a_large_one_stays_connected_cheaply(sh
         reached |= {name for names in found if reached & set(names) for name in names}
     assert len(reached) == 70
     assert len(found) < 33 * 32 / 2 + 4 * 37
+
+
+@pytest.mark.parametrize(
+    "edit", ["frame/backdrop", "frame/screenshot", "frame/blurred-fill", "frame/tight-crop"]
+)
+def test_a_surround_is_not_taken_for_picture_that_the_other_lost(shelf, pair, edit):
+    write_photo(shelf / "a.png", scene(1, SIZE))
+    write_photo(shelf / "b.png", edited(scene(1, SIZE), edit))
+    shelf.scan()
+    alignment = pair("a.png", "b.png")[1]
+    kept = [side.shared.area / side.picture.area for side in (alignment.a, alignment.b)]
+    assert kept == pytest.approx([0.49 if "crop" in edit else 1, 1], abs=0.05)
