@@ -12,7 +12,7 @@ from twinsight.core.indexing.pairing import Pairing
 from twinsight.core.indexing.reading import Reading, read
 from twinsight.core.indexing.recognition import Arrival
 from twinsight.core.indexing.tasks import Task
-from twinsight.core.library import contents, files, pairs, problems, signatures
+from twinsight.core.library import contents, files, keepers, pairs, problems, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.files import File
 from twinsight.core.matching.evidence import MATCHER_VERSION
@@ -153,6 +153,7 @@ class Intake:
                 self.links += 1
             else:
                 files.move(library, former, path, arrival.stamp, arrival.inode)
+                keepers.carry_protection(library, former.path, path)
 
     def _refuse(self, arrival: Arrival, reason: str) -> None:
         if (stamp := stamp_at(arrival.path)) is None:

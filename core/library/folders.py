@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.library import files, locks, problems
+from twinsight.core.library import files, keepers, locks, problems
 from twinsight.core.library.contents import to_path
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
@@ -83,6 +83,7 @@ def relocate(library: Library, folder: Path, place: Path) -> None:
         add(library, place)
         if place != folder:
             files.move_tree(library, folder, place)
+            keepers.carry_protection(library, folder, place)
             _remove(library, folder)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from twinsight.core.library.contents import to_path
 from twinsight.core.library.database import Library
+from twinsight.core.media.discover import is_offline
 
 
 def choose(library: Library, content_id: int, path: Path, instead_of: Iterable[int] = ()) -> None:
@@ -36,6 +37,18 @@ def protect(library: Library, folder: Path) -> None:
         library.sql.execute(
             "INSERT OR IGNORE INTO protected_folders VALUES (?)", (os.fsencode(folder.absolute()),)
         )
+
+
+def carry_protection(library: Library, old: Path, new: Path) -> None:
+    """A file or folder has moved. A protected folder that went with it is protected there too."""
+    for folder in protected(library):
+        was = Path(os.path.realpath(folder))
+        if was.is_relative_to(old):
+            protect(library, new / was.relative_to(old))
+        elif old.is_relative_to(was) and is_offline(was):
+            inside = old.relative_to(was).parts
+            whole = new.parts[-len(inside) :] == inside
+            protect(library, new.parents[len(inside) - 1] if whole else new if new.is_dir() else new.parent)
 
 
 def unprotect(library: Library, folder: Path) -> None:
