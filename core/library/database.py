@@ -38,6 +38,11 @@ class Library:
     """
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < schema.OLDEST_SQLITE:
+            raise LibraryError(
+                f"Twinsight needs SQLite {'.'.join(map(str, schema.OLDEST_SQLITE))} or later, and this Python"
+                f" has {sqlite3.sqlite_version}. Use a newer Python, such as one from `uv python install`."
+            )
         self.path = path.absolute()
         self.read_only = os.path.exists(path) and not all(
             os.access(needed, os.W_OK) for needed in (path, self.path.resolve().parent)

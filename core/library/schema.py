@@ -3,6 +3,8 @@
 import sqlite3
 from importlib.resources import files
 
+# For STRICT tables. An older one cannot parse them, and reports a sound library as corrupt.
+OLDEST_SQLITE = (3, 37)
 APPLICATION_ID = int.from_bytes(b"Twin")
 _MIGRATIONS = files("twinsight.core.library") / "migrations"
 VERSION = max(int(folder.name) for folder in _MIGRATIONS.iterdir())

@@ -65,6 +65,11 @@ def test_a_mistyped_library_or_folder_is_named(tmp_path, library):
     assert "not a file" in twinsight("pairs", "--library", tmp_path, status=1).err
 
 
+def test_an_old_sqlite_is_named_and_the_library_is_not_taken_for_damaged(library, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    assert "needs SQLite 3.37" in twinsight("recover", "--library", library.path, status=1).err
+
+
 def test_several_commands_may_make_one_library_at_once(tmp_path):
     for round_ in range(5):
         with ThreadPoolExecutor(4) as threads:
