@@ -49,10 +49,10 @@ def _replay(library: Library, end: str, state: str, new_state: str, cause: str, 
         rows = library.sql.execute(
             f"{_APPEND} SELECT made.step_id, ?, ?, made.a, made.b, {_ROW.removeprefix('h.a, h.b, ')}"
             f" FROM label_history made LEFT JOIN label_history h ON h.id = {source}"
-            " WHERE made.step_id = ? AND made.cause = 'verdict' ORDER BY made.id RETURNING a, b",
+            " WHERE made.step_id = ? AND made.cause = 'verdict' ORDER BY made.id RETURNING id, a, b",
             (cause, now().isoformat(), step),
         ).fetchall()
-    return [PairKey(*row) for row in rows]
+    return [PairKey(a, b) for _, a, b in sorted(rows)]  # RETURNING promises no order.
 
 
 def load(library: Library, keys: Iterable[PairKey]) -> dict[PairKey, Label]:
