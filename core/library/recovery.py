@@ -1,4 +1,4 @@
-"""Replacing a damaged library by its latest backup, with whatever later verdicts can still be read."""
+"""Replacing a damaged library by its latest backup, with whatever later work can still be read."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -11,6 +11,33 @@ from twinsight.core.library.database import Library
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 
+def _take(table: str, condition: str = "TRUE", clash: str = "REPLACE", columns: str = "*") -> str:
+    source = f"SELECT {columns} FROM damaged.{table} NOT INDEXED WHERE {condition}"
+    return f"INSERT OR {clash} INTO main.{table} {source}"
+
+
+_KNOWN = "<= (SELECT max(id) FROM main.contents)"
+# What cannot be computed again, in parts that stand or fall together. Labels need their contents, and a scan
+# signs no content that it knows, so later contents come with their signatures, to be searched for anew.
+_RESCUED = (
+    (
+        _take("contents", clash="IGNORE"),
+        _take("signatures", clash="IGNORE", columns="content_id, version, 0, dhashes, phash, picture"),
+        _take("signature_views", clash="IGNORE"),
+        _take("video_signatures", clash="IGNORE"),
+    ),
+    (_take("listings", f"content_id {_KNOWN}"), _take("listing_photos", f"max(listing, photo) {_KNOWN}")),
+    (
+        _take("steps"),
+        _take("label_history", f"b {_KNOWN} ORDER BY id", "IGNORE"),
+    ),
+    (_take("keepers", f"content_id {_KNOWN}"),),
+    (_take("cleanups"), _take("journal", f"max(coalesce(content_id, 0), coalesce(keeper_id, 0)) {_KNOWN}")),
+    (_take("settings", "name NOT GLOB '*.searched_*' AND name NOT GLOB '*.originals_follow'"),),
+    *((_take(table),) for table in ("protected_folders", "folders", "exclusions")),
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Recovered:
     """`backed_up` is None if there was no sound backup. `rescued` counts later changes of labels."""
@@ -21,7 +48,7 @@ class Recovered:
 
     def describe(self) -> str:
         if self.backed_up is None:
-            start = "There was no backup, so the library starts empty."
+            start = f"There was no backup. {self.rescued:,} changes of labels could still be read."
         else:
             start = f"Restored the backup of {self.backed_up:%Y-%m-%d %H:%M}"
             start += f", and {self.rescued:,} later changes of labels." if self.rescued else "."
@@ -45,13 +72,14 @@ def recover(path: Path) -> Recovered:
     mended = backups.beside(path, "mended")
     try:
         backup = next((backup for backup in backups.every(path) if _copy_if_sound(backup, mended)), None)
-        rescued = _rescue_labels(mended, path) if backup else 0
+        if not backup:
+            mended.unlink(missing_ok=True)
+        rescued = _rescue(mended, path)
         for part in ("wal", "shm", "journal"):
             with suppress(FileNotFoundError):
                 backups.beside(path, part).rename(backups.beside(kept, part))
         path.rename(kept)
-        if backup:
-            mended.rename(path)
+        mended.rename(path)
         backups.beside(path, "suspect").unlink(missing_ok=True)
     except (OSError, sqlite3.OperationalError) as error:
         raise LibraryError(f"Cannot restore {path}: {error}.") from error
@@ -73,14 +101,16 @@ def _copy_if_sound(backup: Path, target: Path) -> bool:
             return False
 
 
-def _rescue_labels(mended: Path, damaged: Path) -> int:
-    """Append the history that the backup lacks, for the contents that it knows. All of it, or none."""
-    with closing(sqlite3.connect(mended, uri=True)) as sql, suppress(sqlite3.DatabaseError), sql:
-        sql.execute("ATTACH ? AS damaged", (f"{damaged.as_uri()}?mode=ro",))
-        sql.execute("INSERT OR REPLACE INTO main.steps SELECT * FROM damaged.steps NOT INDEXED")
-        return sql.execute(
-            "INSERT INTO main.label_history SELECT * FROM damaged.label_history NOT INDEXED"
-            " WHERE id > (SELECT coalesce(max(id), 0) FROM main.label_history)"
-            " AND b <= (SELECT max(id) FROM main.contents) ORDER BY id"
-        ).rowcount
-    return 0
+def _rescue(mended: Path, damaged: Path) -> int:
+    """Add what the backup lacks, each part whole or not at all. Returns the number of changes of labels."""
+    Library(mended).close()  # Makes it, or migrates a backup of an earlier version.
+    with closing(sqlite3.connect(mended, uri=True)) as sql:
+        history = "SELECT count(*) FROM main.label_history"
+        (before,) = sql.execute(history).fetchone()
+        with suppress(sqlite3.DatabaseError):
+            sql.execute("ATTACH ? AS damaged", (f"{damaged.as_uri()}?mode=ro",))
+        for part in _RESCUED:
+            with suppress(sqlite3.DatabaseError), sql:
+                for statement in part:
+                    sql.execute(statement)
+        return int(sql.execute(history).fetchone()[0] - before)

@@ -166,6 +166,26 @@ def test_a_damaged_library_is_detected_kept_and_restored(library, keys, damage):
     assert "is not damaged" in twinsight("recover", "--library", path).err
 
 
+@pytest.mark.parametrize("backed_up", [True, False])
+def test_a_restore_keeps_the_work_on_files_that_came_after_the_backup(shelf, backed_up):
+    library = shelf.library
+    for first, second, seed in (("a.jpg", "b.jpg", 1), ("c.jpg", "d.jpg", 2)):
+        if backed_up:
+            library.back_up()
+        shelf.photo(first, seed), shelf.photo(second, seed, quality=50)
+        shelf.scan()
+        shelf.label(first, second, Verdict.DUPLICATE)
+    keepers.protect(library, shelf.folder)
+    (page,) = library.sql.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'pairs'").fetchone()
+    library.close()
+    overwrite(library.path, (page - 1) * 4096, 4096)
+    shelf.run("recover")
+    with Library(library.path) as shelf.library:
+        shelf.scan()
+        assert shelf.pairs() == {("a.jpg", "b.jpg"): "duplicate", ("c.jpg", "d.jpg"): "duplicate"}
+        assert keepers.protected(shelf.library) == [shelf.folder]
+
+
 def test_a_damaged_backup_is_passed_over(library, keys):
     for key in keys[:2]:
         verdicts.give(library, [key], Verdict.DUPLICATE)
