@@ -12,7 +12,7 @@ from twinsight.core.indexing.pairing import Pairing
 from twinsight.core.indexing.reading import Reading, read
 from twinsight.core.indexing.recognition import Arrival
 from twinsight.core.indexing.tasks import Task
-from twinsight.core.library import contents, files, keepers, pairs, problems, signatures
+from twinsight.core.library import contents, files, keepers, links, pairs, problems, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.files import File
 from twinsight.core.matching.evidence import MATCHER_VERSION
@@ -91,7 +91,12 @@ class Intake:
             return
         if reading.signed is None:
             reading = replace(reading, signed=(yield self._read(arrival.path, arrival.stamp)).signed)
-        self._add(arrival, reading)
+        if touched := _only_touched(self._library, arrival, twins, reading):
+            self._place(arrival, touched.content_id, touched)
+            if reading.digest:
+                contents.set_digest(self._library, touched.content_id, reading.digest)
+        else:
+            self._add(arrival, reading)
 
     def _read_ahead(self, arrival: Arrival, claims: list[int | str]) -> Steps[Reading]:
         """Do what the file's turn will most likely need. Only what happens in its turn decides."""
@@ -164,6 +169,21 @@ class Intake:
                 problems.save(self._library, arrival.path, reason, stamp if _lasting(arrival) else None)
             else:
                 problems.save(self._library, arrival.path, _CHANGED)
+
+
+def _only_touched(
+    library: Library, arrival: Arrival, twins: dict[int, str | None], reading: Reading
+) -> File | None:
+    """The known file at this path, if it has no digest to tell by, but the same samples and signature.
+
+    Never one with a label, which may pass only to the very same bytes.
+    """
+    here = files.at(library, arrival.path)
+    if not (here and reading.signed) or twins.get(here.content_id, "") is not None:
+        return None
+    stored = signatures.load(library, [here.content_id]).get(here.content_id)
+    same = stored and stored.key(reading.fingerprint) == reading.signed.signature.key(reading.fingerprint)
+    return here if same and not links.touching(library, [here.content_id]) else None
 
 
 def _lasting(arrival: Arrival) -> bool:

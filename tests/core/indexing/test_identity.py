@@ -158,6 +158,14 @@ def test_a_large_file_is_hashed_in_full_once_it_has_a_label(shelf, large_video):
     assert shelf.content("a.mp4") == content_id
 
 
+def test_a_large_video_that_is_only_touched_stays_the_original(shelf, large_video):
+    write_video(shelf / "b.mp4", film(1, seconds=2), crf=30)
+    shelf.scan()
+    os.utime(large_video, (1, 1))
+    shelf.scan()
+    assert (shelf.files(), shelf.originals()) == (["a.mp4", "b.mp4"], {"b.mp4": "a.mp4"})
+
+
 class LastFirst(Watched):
     """Ends each batch of tasks in reverse."""
 
