@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from twinsight.core.cli.options import LibraryOption, library_path
+from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError, UnreadableError
 
 
@@ -33,6 +34,9 @@ def check(
             else:
                 overlaps = [overlap._asdict() for overlap in answer.overlaps]
                 line.update(duplicate_of=answer.duplicate_of, distance=answer.distance, overlaps=overlaps)
+                if answer.out_of_reach and not answer.duplicate_of:
+                    line["out_of_reach"] = answer.out_of_reach
+                    say(f"{file} may be a copy of {answer.out_of_reach[0]}, which is offline or has changed.")
             print(json.dumps(line, default=str), flush=True)
     if unread:
         raise TwinsightError(f"{unread} of {len(files)} files could not be read. Their lines say why.")

@@ -1,5 +1,7 @@
 """Has this file been seen before? The interface for ingest workers, and behind `twinsight check`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -11,7 +13,17 @@ from twinsight.core.indexing.reading import Reading, read
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.indexing.tasks import Task, Tasks
 from twinsight.core.indexing.workers import InlineWorkers, LocalWorkers
-from twinsight.core.library import contents, files, folders, labels, links, pairs, problems, settings
+from twinsight.core.library import (
+    comparisons,
+    contents,
+    files,
+    folders,
+    labels,
+    links,
+    pairs,
+    problems,
+    settings,
+)
 from twinsight.core.library import originals as stored
 from twinsight.core.library.database import Library, default_path
 from twinsight.core.library.links import Link
@@ -122,8 +134,15 @@ class Checker:
             if match.content.paths and _accepted(label.verdict if label else None, within):
                 copies.append(_Copy(match.content, match.distance, match.alignment))
         best = originals.best_placed(library, (copy.content.id for copy in copies if copy.holds(facts)))
-        return _answer(
-            asked, Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ()), best, copies
+        own = Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ())
+        unaligned = (match.content.id for match in matches if match.alignment is None)
+        return replace(_answer(asked, own, best, copies), out_of_reach=self._out_of_reach(unaligned))
+
+    def _out_of_reach(self, ids: Iterable[int]) -> tuple[Path, ...]:
+        return tuple(
+            content.path
+            for content in contents.load(self._library, ids).values()
+            if content.paths and not recognition.intact_file(self._library, content.id)
         )
 
     def _same_bytes(self, path: Path) -> int | None:
@@ -151,9 +170,8 @@ class Checker:
         if original.content_id != content_id:
             copies = [copy for copy in copies if copy.content.id != content_id]
         is_copy = further_copy or original.id != file_id
-        return _answer(
-            asked, own, original if is_copy else None, [copy for copy in copies if copy.content.paths]
-        )
+        answer = _answer(asked, own, original if is_copy else None, [c for c in copies if c.content.paths])
+        return replace(answer, out_of_reach=self._out_of_reach(comparisons.waiting_for(library, content_id)))
 
 
 def _accepted(verdict: Verdict | None, within: bool) -> bool:

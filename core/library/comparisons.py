@@ -32,3 +32,9 @@ def finish(library: Library, keys: Collection[PairKey]) -> None:
     if keys:
         with library.transaction():
             library.sql.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, NULL)", keys)
+
+
+def waiting_for(library: Library, content_id: int) -> list[int]:
+    """The others that this content is still to be compared with."""
+    query = "SELECT a + b - ?1 FROM comparisons WHERE likelihood IS NOT NULL AND ?1 IN (+a, +b)"
+    return [other for (other,) in library.sql.execute(query, (content_id,))]

@@ -19,7 +19,8 @@ class Overlap(NamedTuple):
 class Answer:
     """`duplicate_of` is the original, or None for something new. `distance` is to that, or to the
     copy of it through which the file matched. `content` is the file's own: its `paths` are where the
-    library has the same bytes.
+    library has the same bytes. `out_of_reach` are files that look alike by their stored signatures, and
+    could not be compared because they are offline or have changed: with any, None is not certain.
     """
 
     path: Path
@@ -27,3 +28,4 @@ class Answer:
     duplicate_of: Path | None
     distance: float | None
     overlaps: tuple[Overlap, ...] = ()
+    out_of_reach: tuple[Path, ...] = ()

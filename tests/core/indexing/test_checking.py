@@ -73,6 +73,17 @@ def test_check_follows_the_threshold(shelf, checker):
     assert checker.check(copy).duplicate_of is None
 
 
+@pytest.mark.parametrize("options", [[], ["--add"]])
+def test_an_offline_original_that_cannot_be_compared_is_named(shelf, home, options):
+    original = shelf.photo("a.jpg", 70 + len(options))
+    shelf.scan()
+    shutil.rmtree(home / "cache")
+    original.unlink()
+    copy, new = shelf.photo("../copy.jpg", 70 + len(options), quality=40), shelf.photo("../new.jpg", 3)
+    lines = map(json.loads, shelf.run("check", *options, copy, new).out.splitlines())
+    assert [line.get("out_of_reach") for line in lines] == [[str(original)], None]
+
+
 def test_a_missing_file_raises(shelf, checker):
     with pytest.raises(UnreadableError, match="no such file"):
         checker.check(shelf / "nowhere.jpg")
