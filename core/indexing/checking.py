@@ -60,6 +60,10 @@ class _Copy(NamedTuple):
         )
         return originals.holds(link, self.content.id)
 
+    @property
+    def is_longer(self) -> bool:
+        return self.alignment is not None and self.alignment.extent is Extent.A_IN_B
+
     def as_overlap(self) -> Overlap:
         contained = self.alignment is not None and self.alignment.extent is Extent.B_IN_A
         return Overlap(self.content.path, round(self.distance, 2), contained)
@@ -181,7 +185,8 @@ def _accepted(verdict: Verdict | None, within: bool) -> bool:
 def _answer(asked: Path, own: Content, original: stored.Original | None, copies: list[_Copy]) -> Answer:
     facts = own.facts
     copies = sorted(copies, key=lambda copy: (copy.distance, copy.content.id))
-    overlaps = tuple(copy.as_overlap() for copy in copies if not copy.holds(facts))
+    # A film that came after its clip holds all of it, and yet is not its original.
+    overlaps = tuple(c.as_overlap() for c in copies if not c.holds(facts) or (c.is_longer and not original))
     if original is None:
         return Answer(asked, own, None, None, overlaps)
     distances = {copy.content.id: round(copy.distance, 2) for copy in copies if copy.holds(facts)}

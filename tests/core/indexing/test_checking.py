@@ -99,3 +99,8 @@ def test_a_film_is_never_the_duplicate_of_a_clip_from_it(shelf):
             answer = checker.check(whole, add)
             assert answer.duplicate_of is None
             assert [(overlap.path, overlap.contained) for overlap in answer.overlaps] == [(clip, True)]
+        answer = checker.check(clip)
+        assert (answer.duplicate_of, [overlap.path for overlap in answer.overlaps]) == (
+            None,
+            [whole.resolve()],
+        )
