@@ -75,7 +75,7 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
         try:
             if not (row["path_b"] or row["content_id_b"]) or not (row["path_a"] or row["content_id_a"]):
                 raise ValueError("it does not name two files.")
-            if not row["verdict"] or row["inferred"].casefold() in _YES:
+            if not row["verdict"] or _is_inferred(row["inferred"]):
                 planned.without_verdict += 1
                 continue
             verdict, time = _verdict(row["verdict"]), _time(row["time"]) or when
@@ -127,6 +127,13 @@ def _verdict(text: str) -> Verdict:
     if verdict := _VERDICTS.get(unicodedata.normalize("NFKC", text).casefold().rstrip(".")):
         return verdict
     raise ValueError(f"“{text}” is not a verdict. Use duplicate, distinct or unsure; or yes and no.")
+
+
+def _is_inferred(text: str) -> bool:
+    """A spreadsheet in another language saves `true` as WAHR or VRAI, which must not pass for `false`."""
+    if text and text.casefold() not in _YES + _NO:
+        raise ValueError(f"“{text}” under inferred is unclear. Use true or false.")
+    return text.casefold() in _YES
 
 
 def _time(text: str) -> datetime | None:

@@ -167,3 +167,9 @@ def test_a_label_does_not_pass_to_other_bytes_at_the_same_path(library, add, tmp
 def test_guarded_text_is_no_formula_and_comes_back_unchanged(text):
     assert not cells.guard(text).startswith(tuple("=+-@\t"))
     assert cells.unguard(cells.guard(text)) == text
+
+
+def test_an_inferred_verdict_in_a_spreadsheets_own_language_is_not_taken_for_a_label(bring, library):
+    said = bring("path_a;path_b;verdict;inferred\nmedia/a.jpg;media/b.jpg;duplicate;WAHR\n", status=1).err
+    assert "line 2: “WAHR” under inferred" in said
+    assert verdicts(library) == {}
