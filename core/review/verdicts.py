@@ -2,6 +2,7 @@
 
 import getpass
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from twinsight.core.library import labels, queue, settings
 from twinsight.core.library.database import Library
@@ -9,7 +10,9 @@ from twinsight.core.model.pairs import Label, PairKey, Verdict
 
 
 def reviewer(library: Library) -> str:
-    return settings.read(library, "reviewer", "") or getpass.getuser()
+    with suppress(KeyError, OSError):  # A container's user may have no name.
+        return settings.read(library, "reviewer", "") or getpass.getuser()
+    return "unknown"
 
 
 def give(library: Library, keys: Sequence[PairKey], verdict: Verdict, note: str = "") -> None:

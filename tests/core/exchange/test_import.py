@@ -173,3 +173,9 @@ def test_an_inferred_verdict_in_a_spreadsheets_own_language_is_not_taken_for_a_l
     said = bring("path_a;path_b;verdict;inferred\nmedia/a.jpg;media/b.jpg;duplicate;WAHR\n", status=1).err
     assert "line 2: “WAHR” under inferred" in said
     assert verdicts(library) == {}
+
+
+def test_a_user_without_a_name_can_import(bring, library, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: {}["uid not found"])
+    bring(CLEAN)
+    assert verdicts(library) == LABELS
