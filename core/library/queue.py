@@ -22,6 +22,8 @@ _KIND = "CASE kind " + " ".join(f"WHEN '{kind}' THEN {n}" for n, kind in enumera
 _GAIN = """min((SELECT size FROM contents WHERE id = a), (SELECT size FROM contents WHERE id = b))
     * iif(a = b, (SELECT count(*) - 1 FROM files WHERE content_id = a), 1)"""
 _LABEL = "SELECT verdict FROM labels l WHERE l.a = pairs.a AND l.b = pairs.b"
+# The pair of two listings already asks about their photos.
+_ADVERTISED = "(SELECT photo FROM listing_photos)"
 _BY_VERDICT = {
     Show.ALL: "1",
     Show.WAITING: f"NOT EXISTS ({_LABEL})",
@@ -82,6 +84,8 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
     values: dict[str, Any] = {"kind": wanted.kind, "low": wanted.low, "high": wanted.high}
     if wanted.kind:
         conditions.append("kind = :kind")
+    elif wanted.keys is None and wanted.show is Show.WAITING:
+        conditions.append(f"NOT (a IN {_ADVERTISED} AND b IN {_ADVERTISED})")
     if wanted.low is not None:
         conditions.append(f"{wanted.measure} >= :low")
     if wanted.high is not None:
