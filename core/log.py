@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_log_path
 
+from twinsight.core.model.errors import TwinsightError
+
 _LOG_BYTES = 1 << 20
 _log = logging.getLogger("twinsight")
 
@@ -35,3 +37,8 @@ def unexpected(error: BaseException | None) -> str:
     _log.error("Unexpected error", exc_info=error)
     where = log_path() if _log.handlers else "the terminal"
     return f"Something unexpected went wrong. Saved verdicts are safe. The details are in {where}."
+
+
+def explain(error: Exception) -> str:
+    """What to tell the user of any error."""
+    return str(error) if isinstance(error, TwinsightError) else unexpected(error)

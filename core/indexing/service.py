@@ -19,7 +19,6 @@ from twinsight.core.indexing.progress import Cancelled, Job
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.indexing.workers import LocalWorkers, step_back
 from twinsight.core.library.database import Library
-from twinsight.core.model.errors import TwinsightError
 from twinsight.core.review import originals
 
 # Behind the window and its pictures, and ahead of the workers that wait for it.
@@ -99,7 +98,7 @@ class Service:
         except Cancelled:
             return False
         except Exception as error:
-            self._reports.put(Failed(_explain(error)))
+            self._reports.put(Failed(log.explain(error)))
             return False
         return True
 
@@ -154,8 +153,4 @@ class Service:
                     checker = checker or opened.enter_context(Checker(self._path, isolated=True))
                     self._reports.put(Checked(asked.path, checker.check(asked.path)))
                 except Exception as error:
-                    self._reports.put(Checked(asked.path, _explain(error)))
-
-
-def _explain(error: Exception) -> str:
-    return str(error) if isinstance(error, TwinsightError) else log.unexpected(error)
+                    self._reports.put(Checked(asked.path, log.explain(error)))

@@ -1,0 +1,34 @@
+import os
+from functools import partial
+
+import pytest
+
+from twinsight.core.exchange.listings import intake
+from twinsight.core.indexing.apart import run_apart
+from twinsight.core.indexing.progress import Cancelled, Job
+from twinsight.core.model.errors import TwinsightError
+
+
+def endless(library, job):
+    while True:
+        job.advance(1)
+
+
+def crash(library, job):
+    os._exit(1)
+
+
+def test_an_import_in_its_own_process_gives_its_result_or_its_message(library, tmp_path):
+    work = partial(intake.run, table=tmp_path / "cars.csv")
+    with pytest.raises(TwinsightError, match="No such file"):
+        run_apart(library, work, Job())
+    (tmp_path / "cars.csv").write_text("source,id\nsite,7\n")
+    assert [outcome.id for outcome in run_apart(library, work, Job()).outcomes] == ["7"]
+
+
+def test_it_ends_when_cancelled_and_says_so_when_it_crashes(library):
+    (job := Job()).cancel()
+    with pytest.raises(Cancelled):
+        run_apart(library, endless, job)
+    with pytest.raises(TwinsightError, match="stopped unexpectedly"):
+        run_apart(library, crash, Job())
