@@ -25,7 +25,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", *SPREADSHEETS, *JSON_LINES, ".parquet")
 HEADER_SEARCH_ROWS = 50
 # A table is read into memory whole. This is above a million rows of our own export.
 MAX_BYTES = 2 * 1024**3
-_CODE_FENCE = re.compile(r"\A```\w*|(?<=\n)```\s*\Z")
+_CODE_FENCE = re.compile(r"```\w*")
 _END = "\x1aend of table"
 
 Line = tuple[int, Sequence[object]]
@@ -81,7 +81,7 @@ def read(path: Path, columns: Columns, encoding: str = "utf-8") -> list[Row]:
             return _under_header(path, columns, _sheets(path))
         if suffix == ".parquet":
             return _from_records(path, columns, enumerate(parquet.read(path), 1))
-        text = _CODE_FENCE.sub("", _decode(path, encoding))
+        text = _unfenced(_decode(path, encoding))
         if suffix in JSON_LINES:
             return _from_records(path, columns, _json_records(path, text))
         return _under_header(path, columns, [_delimited(path, text, delimiter) for delimiter in ",;\t|"])
@@ -102,6 +102,12 @@ def _decode(path: Path, encoding: str) -> str:
             "or name its encoding, as in --encoding windows-1252."
         )
         raise TableError(path, reason, error.object[: error.start].count(b"\n") + 1) from error
+
+
+def _unfenced(text: str) -> str:
+    """A table pasted from Markdown. Only the ends are looked at: a search would hold up the window."""
+    fence = _CODE_FENCE.match(text)
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
 def _delimited(path: Path, text: str, delimiter: str) -> Callable[[], Iterator[Line]]:
