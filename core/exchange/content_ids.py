@@ -5,13 +5,9 @@ in full, and the second tells apart files that differ only in the middle.
 """
 
 import re
-from contextlib import suppress
 
-from twinsight.core.indexing.recognition import intact_file, keep_digest
-from twinsight.core.library import lookup
+from twinsight.core.indexing import recognition
 from twinsight.core.library.database import Library
-from twinsight.core.media import identity
-from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content
 
 _FORM = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?", re.IGNORECASE)
@@ -28,12 +24,7 @@ def is_ours(text: str) -> bool:
 
 def find(library: Library, text: str) -> int | None:
     fingerprint, _, wanted = text.lower().partition("-")
-    digests = lookup.digests(library, fingerprint)
-    for content_id, digest in digests.items():
-        if wanted and not digest and (file := intact_file(library, content_id)):
-            with suppress(UnreadableError), library.unsynced():
-                digests[content_id] = digest = identity.digest(file.path)
-                keep_digest(library, file, digest)
+    digests = recognition.digests(library, fingerprint, keep=not library.read_only)
     same = [content_id for content_id, digest in digests.items() if digest == wanted]
     possible = same[:1] or [content_id for content_id, digest in digests.items() if not (digest and wanted)]
     return possible[0] if len(possible) == 1 else None

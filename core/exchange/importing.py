@@ -14,7 +14,7 @@ import dateutil.parser
 from twinsight.core.exchange import content_ids, tables
 from twinsight.core.exchange.cells import unescape_path
 from twinsight.core.exchange.tables import Columns, Row, TableError
-from twinsight.core.library import labels, listings, lookup, pairs
+from twinsight.core.library import files, labels, listings, lookup, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Label, PairKey, Verdict
@@ -175,7 +175,7 @@ def _at_path(library: Library, folder: Path, text: str) -> int | None:
     for spelling in dict.fromkeys((text, unescape_path(text), slashed, *accents)):
         for place in (folder / spelling, folder / os.path.expanduser(spelling)):
             for resolve in (os.path.normpath, os.path.realpath):
-                if found := lookup.at_path(library, resolve(place)):
-                    return found
+                if file := files.at(library, Path(resolve(place))):
+                    return file.content_id
     source, _, listing_id = text.partition(":")
     return content_ids.find(library, listings.fingerprint(source, listing_id))

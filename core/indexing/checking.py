@@ -150,14 +150,9 @@ class Checker:
         )
 
     def _same_bytes(self, path: Path) -> int | None:
-        twins = contents.digests_by_fingerprint(self._library, identity.fingerprint(path))
+        twins = recognition.digests(self._library, identity.fingerprint(path), keep=False)
         digest = identity.digest(path) if twins else None
-        for content_id, known in twins.items():
-            if known is None and (file := recognition.intact_file(self._library, content_id)):
-                known = identity.digest(file.path)
-            if known == digest:
-                return content_id
-        return None
+        return next((content_id for content_id, known in twins.items() if known == digest), None)
 
     def _stored(self, asked: Path, content_id: int, file_id: int, further_copy: bool = False) -> Answer:
         library = self._library

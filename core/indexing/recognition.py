@@ -94,6 +94,19 @@ def by_digest(library: Library, digest: str, twins: dict[int, str | None]) -> St
     return None
 
 
+def digests(library: Library, fingerprint: str, keep: bool) -> dict[int, str | None]:
+    """The contents with this fingerprint, hashed here and now where they never were and a file is there."""
+    twins = contents.digests_by_fingerprint(library, fingerprint)
+    for content_id, known in twins.items():
+        if known is None and (file := intact_file(library, content_id)):
+            with suppress(UnreadableError):
+                twins[content_id] = digest = identity.digest(file.path)
+                if keep:
+                    with library.unsynced():
+                        keep_digest(library, file, digest)
+    return twins
+
+
 def intact_file(library: Library, content_id: int) -> File | None:
     """A file that holds a content now, as it did when it was indexed."""
     return next(filter(_still_there, files.holding(library, content_id, _FEW)), None)

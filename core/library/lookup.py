@@ -1,21 +1,10 @@
-"""Finding contents by what a table says of them."""
+"""Small questions about contents: their kinds, and whether they have files."""
 
 import json
-import os
 from collections.abc import Iterable
 
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
-
-
-def at_path(library: Library, path: str) -> int | None:
-    row = library.sql.execute("SELECT content_id FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
-    return int(row[0]) if row else None
-
-
-def digests(library: Library, fingerprint: str) -> dict[int, str | None]:
-    """The contents with this fingerprint, each with its digest if it has been hashed in full."""
-    return dict(library.sql.execute("SELECT id, digest FROM contents WHERE fingerprint = ?", (fingerprint,)))
 
 
 def kinds(library: Library, ids: Iterable[int]) -> dict[int, Kind]:
