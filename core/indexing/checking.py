@@ -33,7 +33,7 @@ from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.answers import Answer, Overlap
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Facts
-from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.model.pairs import PairKey, Verdict, is_match
 from twinsight.core.review import originals
 
 _OUTSIDE = 0  # Stands for the checked file where a content id is expected.
@@ -135,7 +135,7 @@ class Checker:
         for match in matches:
             label = given.get(PairKey.of(known or _OUTSIDE, match.content.id))
             within = settings.is_within(library, match.kind, match.distance, match.dhash_distance)
-            if match.content.paths and _accepted(label.verdict if label else None, within):
+            if match.content.paths and is_match(label.verdict if label else None, within):
                 copies.append(_Copy(match.content, match.distance, match.alignment))
         best = originals.best_placed(library, (copy.content.id for copy in copies if copy.holds(facts)))
         own = Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ())
@@ -171,10 +171,6 @@ class Checker:
         is_copy = further_copy or original.id != file_id
         answer = _answer(asked, own, original if is_copy else None, [c for c in copies if c.content.paths])
         return replace(answer, out_of_reach=self._out_of_reach(comparisons.waiting_for(library, content_id)))
-
-
-def _accepted(verdict: Verdict | None, within: bool) -> bool:
-    return verdict is Verdict.DUPLICATE or (within and verdict is not Verdict.DISTINCT)
 
 
 def _answer(asked: Path, own: Content, original: stored.Original | None, copies: list[_Copy]) -> Answer:

@@ -11,7 +11,7 @@ from twinsight.core.library import contents, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Facts, Kind
 from twinsight.core.model.listings import Listing, site
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.pairs import PairKey, is_match
 
 _WANTED = "(SELECT value FROM json_each(?1))"
 
@@ -28,7 +28,7 @@ class Link(NamedTuple):
 
     @property
     def matches(self) -> bool:
-        return self.verdict == "duplicate" or (bool(self.within) and self.verdict != "distinct")
+        return is_match(self.verdict, bool(self.within))
 
 
 def fingerprint(source: str, listing_id: str) -> str:

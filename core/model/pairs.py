@@ -16,6 +16,11 @@ class Verdict(StrEnum):
     UNSURE = "unsure"
 
 
+def is_match(verdict: str | None, within: bool) -> bool:
+    """Two files match within the threshold, and a person's verdict overrides that either way."""
+    return verdict == Verdict.DUPLICATE or (within and verdict != Verdict.DISTINCT)
+
+
 class Measure(StrEnum):
     """The values are the names of the columns, in the library and in every export."""
 
