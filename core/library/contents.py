@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Content, Facts, Kind
 
 _FACTS = ", ".join(field.name for field in fields(Facts))
@@ -92,15 +92,13 @@ def load(library: Library, ids: Iterable[int]) -> dict[int, Content]:
     wanted = (json.dumps(list(ids)),)
     paths: dict[int, list[Path]] = defaultdict(list)
     for content_id, path in library.sql.execute(
-        "SELECT content_id, path FROM files WHERE content_id IN (SELECT value FROM json_each(?))"
-        " ORDER BY offline, id",
+        f"SELECT content_id, path FROM files WHERE content_id IN {WANTED} ORDER BY offline, id",
         wanted,
     ):
         paths[content_id].append(to_path(path))
     found = {}
     for content_id, fingerprint, digest, size, last_path, *row in library.sql.execute(
-        f"SELECT id, fingerprint, digest, size, last_path, {_FACTS} FROM contents"
-        " WHERE id IN (SELECT value FROM json_each(?))",
+        f"SELECT id, fingerprint, digest, size, last_path, {_FACTS} FROM contents WHERE id IN {WANTED}",
         wanted,
     ):
         kind, width, height, codec, duration, rate, sound, damaged, camera, taken = row

@@ -15,6 +15,8 @@ from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 # How long a writer waits for another one. Every transaction is far shorter than this.
 BUSY_SECONDS = 30
+# The ids in a statement's first parameter, a JSON array, which unlike `?, ?, …` may be of any length.
+WANTED = "(SELECT value FROM json_each(?1))"
 # Larger batches write faster, and keep other writers waiting longer.
 _BATCH_ROWS = 1000
 _CAUSES = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from twinsight.core.library.contents import to_path
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.media.discover import is_offline
 
 
@@ -21,8 +21,7 @@ def choose(library: Library, content_id: int, path: Path, instead_of: Iterable[i
 def chosen(library: Library, ids: Iterable[int]) -> dict[int, Path]:
     """Those of these contents that were chosen, the latest choice first, each with the path chosen."""
     rows = library.sql.execute(
-        "SELECT content_id, path FROM keepers"
-        " WHERE content_id IN (SELECT value FROM json_each(?)) ORDER BY id DESC",
+        f"SELECT content_id, path FROM keepers WHERE content_id IN {WANTED} ORDER BY id DESC",
         (json.dumps(list(ids)),),
     )
     return {content_id: to_path(path) for content_id, path in rows}

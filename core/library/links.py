@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Threshold
 
-_WANTED = "(SELECT value FROM json_each(?1))"
 _LINKS = (
     "SELECT l.a, l.b, l.verdict, p.extent, a.kind, b.kind, a.duration, b.duration FROM labels l"
     " JOIN contents a ON a.id = l.a JOIN contents b ON b.id = l.b"
@@ -34,19 +33,19 @@ def every(library: Library) -> list[Link]:
 
 
 def touching(library: Library, ids: Iterable[int]) -> list[Link]:
-    query = f"{_LINKS} WHERE l.a IN {_WANTED} OR l.b IN {_WANTED}"
+    query = f"{_LINKS} WHERE l.a IN {WANTED} OR l.b IN {WANTED}"
     return list(map(Link._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
 def candidates(library: Library, ids: Iterable[int]) -> list[PairKey]:
     """The candidate pairs with one of these contents on either side."""
-    query = f"SELECT a, b FROM pairs WHERE a IN {_WANTED} UNION SELECT a, b FROM pairs WHERE b IN {_WANTED}"
+    query = f"SELECT a, b FROM pairs WHERE a IN {WANTED} UNION SELECT a, b FROM pairs WHERE b IN {WANTED}"
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
 def within(library: Library, ids: Iterable[int]) -> list[PairKey]:
     """The candidate pairs with these contents on both sides."""
-    query = f"SELECT a, b FROM pairs WHERE a IN {_WANTED} AND +b IN {_WANTED}"
+    query = f"SELECT a, b FROM pairs WHERE a IN {WANTED} AND +b IN {WANTED}"
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 

@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twinsight.core.library import contents, settings
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Facts, Kind
 from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey, is_match
-
-_WANTED = "(SELECT value FROM json_each(?1))"
 
 
 class Link(NamedTuple):
@@ -60,7 +58,7 @@ def save(
 
 def load(library: Library, ids: Iterable[int] | None = None) -> dict[int, Listing]:
     """These listings or else all, earliest first."""
-    among, values = ("NOTNULL", ()) if ids is None else (f"IN {_WANTED}", (json.dumps(list(ids)),))
+    among, values = ("NOTNULL", ()) if ids is None else (f"IN {WANTED}", (json.dumps(list(ids)),))
     photos: dict[int, dict[int, bool]] = defaultdict(dict)
     query = f"SELECT listing, photo, stock FROM listing_photos WHERE listing {among} ORDER BY position"
     for listing, photo, stock in library.sql.execute(query, values):
@@ -89,7 +87,7 @@ def links(library: Library, among: Collection[int]) -> list[Link]:
     """The pairs with both ends among these contents, be they photos or listings."""
     rows = library.sql.execute(
         f"SELECT a, b, distance, dhash_distance, {settings.within_thresholds(library)}, verdict"
-        f" FROM pairs LEFT JOIN labels USING (a, b) WHERE a IN {_WANTED} AND +b IN {_WANTED} AND a < b",
+        f" FROM pairs LEFT JOIN labels USING (a, b) WHERE a IN {WANTED} AND +b IN {WANTED} AND a < b",
         (json.dumps(list(among)),),
     )
     return list(map(Link._make, rows))
@@ -102,5 +100,5 @@ def forget_pairs(library: Library, keys: Iterable[PairKey]) -> None:
 
 def shown_by_listings(library: Library, ids: Iterable[int]) -> set[int]:
     """Those of these contents that are a listing's photo."""
-    query = f"SELECT DISTINCT photo FROM listing_photos WHERE photo IN {_WANTED}"
+    query = f"SELECT DISTINCT photo FROM listing_photos WHERE photo IN {WANTED}"
     return {photo for (photo,) in library.sql.execute(query, (json.dumps(list(ids)),))}

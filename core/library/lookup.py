@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Kind
 
 
 def kinds(library: Library, ids: Iterable[int]) -> dict[int, Kind]:
     rows = library.sql.execute(
-        "SELECT id, kind FROM contents WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(list(ids)),)
+        f"SELECT id, kind FROM contents WHERE id IN {WANTED}", (json.dumps(list(ids)),)
     )
     return {content_id: Kind(kind) for content_id, kind in rows}
 

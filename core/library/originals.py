@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from twinsight.core.library import settings
 from twinsight.core.library.contents import to_path
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.library.links import Link
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure
 
-_WANTED = "(SELECT value FROM json_each(?1))"
 _NOTE_STALE = "INSERT OR IGNORE INTO stale_originals"
 
 
@@ -62,7 +61,7 @@ def matched(library: Library, ids: Iterable[int]) -> list[Link]:
     rows = library.sql.execute(
         "SELECT a, b, 'duplicate', extent, one.kind, other.kind, one.duration, other.duration FROM"
         f" (SELECT a, b, extent FROM pairs LEFT JOIN labels USING (a, b)"
-        f" WHERE (a IN {_WANTED} OR b IN {_WANTED})"
+        f" WHERE (a IN {WANTED} OR b IN {WANTED})"
         f" AND +{settings.within_thresholds(library)} AND coalesce(verdict, 'unsure') = 'unsure')"
         " JOIN contents one ON one.id = a JOIN contents other ON other.id = b",
         (json.dumps(list(ids)),),

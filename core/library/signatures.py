@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import WANTED, Library
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
 from twinsight.core.model.files import Kind
@@ -36,7 +36,7 @@ def load(library: Library, ids: Iterable[int]) -> dict[int, Signature]:
     rows = library.sql.execute(
         "SELECT content_id, dhashes, phash, picture, views"
         " FROM signatures JOIN signature_views USING (content_id)"
-        " WHERE content_id IN (SELECT value FROM json_each(?))",
+        f" WHERE content_id IN {WANTED}",
         (json.dumps(list(ids)),),
     )
     return {
