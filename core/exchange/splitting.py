@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinsight.core.exchange.clusters import Clusters
+from twinsight.core.exchange.disjoint_sets import DisjointSets
 from twinsight.core.model.errors import TwinsightError
 
 NAMES = ("train", "validation", "test")
@@ -33,9 +33,11 @@ class Edge(NamedTuple):
     alike: bool
 
 
-def _clustered(edges: Sequence[Edge], ties: Sequence[Edge], heaviest: float) -> tuple[Clusters, Counter[int]]:
+def _clustered(
+    edges: Sequence[Edge], ties: Sequence[Edge], heaviest: float
+) -> tuple[DisjointSets, Counter[int]]:
     """Groups that go to the same set, and the number of pairs that each cluster brings."""
-    clusters, weights = Clusters(), Counter(edge.a for edge in edges)
+    clusters, weights = DisjointSets(), Counter(edge.a for edge in edges)
     for edge in (*ties, *sorted(edges, key=lambda edge: not edge.alike)):
         a, b = clusters.root(edge.a), clusters.root(edge.b)
         if a != b and (edge.alike or weights[a] + weights[b] <= heaviest):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from twinsight.core.exchange.clusters import Clusters
+from twinsight.core.exchange.disjoint_sets import DisjointSets
 from twinsight.core.exchange.listings import stock
 from twinsight.core.library import listings, pairs
 from twinsight.core.library.database import Library
@@ -30,7 +30,7 @@ def relink(library: Library, key_fields: Sequence[str]) -> dict[int, Listing]:
     """Bring every listing's key, stock photos and pairs up to date, and return all listings."""
     stored = listings.load(library)
     photo_links = listings.links(library, {photo for one in stored.values() for photo in one.photos})
-    pictures = Clusters()
+    pictures = DisjointSets()
     for link in photo_links:
         if link.matches:
             pictures.join(link.a, link.b)
@@ -77,7 +77,7 @@ def _by_fields(every: Mapping[int, Listing]) -> Iterator[PairKey]:
 
 
 def _by_photos(
-    every: Mapping[int, Listing], links: Sequence[Link], pictures: Clusters, values: stock.Values
+    every: Mapping[int, Listing], links: Sequence[Link], pictures: DisjointSets, values: stock.Values
 ) -> Iterator[tuple[PairKey, Distances]]:
     """Listings are as close as their closest photos, or their second closest where one is not enough."""
     showing = defaultdict(list)

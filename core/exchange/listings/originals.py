@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from twinsight.core.exchange.clusters import Clusters
+from twinsight.core.exchange.disjoint_sets import DisjointSets
 from twinsight.core.library import listings
 from twinsight.core.library.database import Library
 from twinsight.core.library.listings import Link
@@ -39,7 +39,7 @@ def outcomes(library: Library, every: Mapping[int, Listing]) -> dict[int, Outcom
         by_photo = every[link.a].usable_photos and every[link.b].usable_photos
         return MatchedBy.VERDICT if not link.within else MatchedBy.PHOTO if by_photo else MatchedBy.FIELDS
 
-    joined, reasons = Clusters(), {}
+    joined, reasons = DisjointSets(), {}
     matches = ((link, reason(link)) for link in links if link.matches)
     for link, why in sorted(matches, key=lambda match: _weakness(*match)):
         a, b = joined.root(link.a), joined.root(link.b)

@@ -7,7 +7,7 @@ they are of different things.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from twinsight.core.exchange.clusters import Clusters
+from twinsight.core.exchange.disjoint_sets import DisjointSets
 from twinsight.core.model.listings import Listing, site
 from twinsight.core.review import fields
 
@@ -19,7 +19,7 @@ PRICES_ON_ONE_SITE = 7
 Values = Mapping[int, Mapping[str, str]]
 
 
-def find(listings: Iterable[Listing], pictures: Clusters, values: Values) -> set[int]:
+def find(listings: Iterable[Listing], pictures: DisjointSets, values: Values) -> set[int]:
     """The roots of the stock `pictures`. `values` are each listing's normalised key fields."""
     showing = defaultdict(list)
     for listing in listings:

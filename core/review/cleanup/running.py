@@ -12,7 +12,7 @@ from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.model.errors import LibraryError, TwinsightError
 from twinsight.core.review.cleanup import moving, restoring
-from twinsight.core.review.cleanup.checking import Checker, Cleared
+from twinsight.core.review.cleanup.guards import Cleared, Guard
 from twinsight.core.review.cleanup.planning import Plan, Report, Unit
 from twinsight.core.review.cleanup.restoring import Outcome
 from twinsight.core.review.cleanup.trash import NoTrashError, Trash
@@ -31,12 +31,12 @@ def run(
             return outcome
         shelf = _Shelf(folder, plan) if folder else None
         cleanup = _Cleanup(library, trash, shelf, journal.begin(library, shelf.folder if shelf else None))
-        checker = Checker(library)
+        guard = Guard(library)
         for number, unit in enumerate(plan.units):
             if report:
                 report(number, len(plan.units))
             try:
-                outcome.done += cleanup.move(number, unit, checker.clear(unit))
+                outcome.done += cleanup.move(number, unit, guard.clear(unit))
             except (NoTrashError, LibraryError):
                 raise
             except (TwinsightError, OSError) as error:

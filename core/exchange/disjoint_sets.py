@@ -1,8 +1,8 @@
-"""Ids joined into clusters."""
+"""Ids joined into sets that share none."""
 
 
-class Clusters:
-    """Each cluster is known by its root, which is its lowest id."""
+class DisjointSets:
+    """Each set is known by its root, which is its lowest id."""
 
     def __init__(self) -> None:
         self._parent: dict[int, int] = {}

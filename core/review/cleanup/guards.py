@@ -37,7 +37,7 @@ class Cleared:
     spare: Spare | None
 
 
-class Checker:
+class Guard:
     """Clears the units of one clean-up. It reads a keeper once, however many spares it has."""
 
     def __init__(self, library: Library) -> None:
