@@ -121,13 +121,16 @@ class Pairing:
                     self._propose_copies_of(key.b, key.a)
 
     def fail(self, task: Comparisons, reason: str) -> None:
-        """A task crashed or hung. Its pairs are tried one by one, so that only the guilty one is given up."""
+        """A task crashed or hung.
+
+        Its pairs are tried one by one, and the guilty one waits for the next scan.
+        """
         if len(task.keys) > 1:
             self._alone += task.keys
         else:
             paths = [subject.path for subject in task.subjects.values()]
             logging.getLogger(__name__).warning("Cannot compare %s: %s", paths, reason)
-            self.accept(task, dict.fromkeys(task.keys))
+            self.accept(task, {})
 
     def finish(self) -> None:
         Scorer(self._library).rescore()

@@ -9,6 +9,9 @@ from xxhash import xxh3_128_hexdigest
 
 from twinsight.core.media.cache import Cache
 
+# Libraries whose index is kept. One that lost it builds it again.
+_KEPT = 4
+
 
 def load(library: Path) -> object:
     """None if there is none that this release can use."""
@@ -37,6 +40,8 @@ def save(library: Path, index: object) -> None:
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
+        for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_KEPT]:
+            old.unlink()
 
 
 def _path(library: Path) -> Path:

@@ -68,6 +68,6 @@ def _tile(subject: Subject, tile: int) -> Pixels:
     key = f"{subject.key}:sound:{tile}"
     if data := Cache.default().read(key):
         return np.frombuffer(data, np.float32).reshape(-1, BANDS)
-    levels = loudness(subject.path, tile * _TILE_SECONDS, _TILE_SECONDS)
+    levels = loudness(subject.source(), tile * _TILE_SECONDS, _TILE_SECONDS)
     Cache.default().write(key, levels.tobytes())
     return levels

@@ -106,27 +106,27 @@ class _Changes:
                 thick = region & self._thick & self._left
                 if thick.mean() < _SPECK:
                     break
-                first = int(self._b_share(region) > 0.5)
-                for side in (first, 1 - first):
-                    shape = drawn_shape(self._pictures[side], self._toned[1 - side], thick, self._stroke)
-                    if shape is not None and cv2.mean(self._found.changed, shape)[0] >= 0.25:
-                        self._take(cv2.dilate(shape, box(self._stroke + 2, self._stroke + 2)), side)
-                        break
-                else:
+                shapes = [
+                    drawn_shape(self._pictures[n], self._toned[1 - n], thick, self._stroke) for n in (0, 1)
+                ]
+                changed = [
+                    0.0 if shape is None else cv2.mean(self._found.changed, shape)[0] for shape in shapes
+                ]
+                side = int(changed[1] + 0.01 * (self._b_share(region) - 0.5) > changed[0])
+                if (shape := shapes[side]) is None or changed[side] < 0.25:
                     break
+                self._take(cv2.dilate(shape, box(self._stroke + 2, self._stroke + 2)), side)
 
     def take_the_rest(self) -> None:
         for region in self._clusters():
             share = self._b_share(region)
-            one_sided, side = max(share, 1 - share) >= _ONE_SIDED, int(share > 0.5)
-            strokes = one_sided and self._thick_share(region) <= 0.2
+            side = int(share > 0.5) if max(share, 1 - share) >= _ONE_SIDED else None
             regular = is_regular(region)
-            sticker = regular and region.mean() <= _LOGO_AREA
-            if (
-                strokes
-                or sticker
-                or ((regular or _is_corner_logo(region)) and (one_sided or self._painted(region)))
-            ):
+            if side is None or self._thick_share(region) > 0.2:
+                side = self._painter(region, side) if regular or _is_corner_logo(region) else None
+            if side is None and regular and region.mean() <= _LOGO_AREA:
+                side = int(share > 0.5)
+            if side is not None:
                 self._take(region, side)
             elif (region & self._left & self._thick).mean() >= _SPECK:
                 here = (region & self._left) > 0
@@ -142,10 +142,10 @@ class _Changes:
         self._found.overlays[side][region > 0] = 1
         self._left[region > 0] = 0
 
-    def _painted(self, region: Pixels) -> bool:
-        """Whether just one side is largely of one colour there. Paint that hides detail adds no structure."""
+    def _painter(self, region: Pixels, otherwise: int | None) -> int | None:
+        """The side that alone is largely of one colour there. Paint that hides detail adds no structure."""
         a, b = (cv2.mean(paint(self._pictures[n], self._toned[1 - n], region), region)[0] for n in (0, 1))
-        return bool(abs(a - b) >= 0.2)
+        return int(b > a) if abs(a - b) >= (0.2 if otherwise is None else 0.5) else otherwise
 
     def _thick_share(self, region: Pixels) -> float:
         return float(cv2.mean(self._thick, cv2.bitwise_and(region, self._left))[0])

@@ -50,7 +50,7 @@ def compare_with_frames(photo: Subject, video: Subject, seed: Seed) -> Evidence 
     if likeness.max() < _FRAME_LIKENESS:
         return None
     near = float(reel.times[likeness.argmax()])
-    with open_video(video.path, video.decoder) as opened:
+    with open_video(video.source(), video.decoder) as opened:
         later = opened.frames(max(0.0, near - 2 * SPACING), PHOTO_LONGEST)
         frames = list(takewhile(lambda frame: frame.time <= near + 2 * SPACING, later)) or [
             opened.frame_at(near, PHOTO_LONGEST)

@@ -10,7 +10,7 @@ from twinsight.core.matching.canvas import Layout
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.texture import grey
 from twinsight.core.media.cache import Cache
-from twinsight.core.media.footage import Footage, reads_through, sample, stretch
+from twinsight.core.media.footage import KEPT_ON_THE_WAY, Footage, reads_through, sample, stretch
 from twinsight.core.media.frames import Frame, Pixels
 from twinsight.core.media.photo import read_photo
 from twinsight.core.media.video import open_video
@@ -74,7 +74,7 @@ class Reel:
         tiles = {tile: Footage.from_bytes(data) for tile in wanted if (data := cache.read(f"{key}:{tile}"))}
         missing = [tile for tile in wanted if tile not in tiles]
         if missing:
-            with open_video(self.subject.path, self.subject.decoder, draft=True) as video:
+            with open_video(self.subject.source(), self.subject.decoder, draft=True) as video:
                 while missing:
                     first = last = missing.pop(0)
                     while (
@@ -82,8 +82,8 @@ class Reel:
                         and video.grabber.entry(missing[0] * _TILE_SECONDS) <= (last + 1) * _TILE_SECONDS
                     ):
                         last = missing.pop(0)
-                    run = Footage.of(stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS))
-                    # The tiles passed on the way from the keyframe are kept too.
+                    frames = stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS)
+                    run = Footage.of(f for f in frames if f.time >= first * _TILE_SECONDS - KEPT_ON_THE_WAY)
                     for tile in range(
                         min([first, *np.ceil(run.times[:1] / _TILE_SECONDS).astype(int)]), last + 1
                     ):
@@ -103,7 +103,7 @@ def nearest(known: Pixels, times: Pixels) -> Pixels:
 def small_photo(subject: Subject) -> Pixels:
     data = Cache.default().read(subject.key)
     if data is None:
-        data = pack_photo(read_photo(subject.path, PHOTO_LONGEST).pixels)
+        data = pack_photo(read_photo(subject.source(), PHOTO_LONGEST).pixels)
         Cache.default().write(subject.key, data)
     return unpack_photo(data)
 
@@ -114,7 +114,7 @@ def _signed_footage(subject: Subject) -> Footage:
         return Footage.of([Frame(0.0, grey(small_photo(subject)))])
     if data := Cache.default().read(subject.key):
         return Footage.from_bytes(data)
-    with open_video(subject.path, subject.decoder, draft=True) as video:
+    with open_video(subject.source(), subject.decoder, draft=True) as video:
         footage, _ = sample(video, slot_times(video.facts.duration or 0.0))
     Cache.default().write(subject.key, footage.to_bytes())
     return footage

@@ -15,7 +15,7 @@ COARSE_TO_FINE = (1200, 4000, 12_000)
 # Pictures that share views, but correlate less than this once lined up, do so by chance.
 RELATED = 0.25
 _HOPELESS = 0.15
-_STEPS = 5
+_STEPS = 8
 _SETTLED_PIXELS = 0.1
 # Holds the geometry where the picture does not, as along a bare horizon.
 _DAMPING = 0.002

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from twinsight.core.media.identity import check_unchanged
 from twinsight.core.model.files import Decoder, Facts
 from twinsight.core.signature.signature import Signature
 
@@ -19,6 +20,11 @@ class Subject:
     @cached_property
     def key(self) -> str:
         return self.signature.key(self.fingerprint)
+
+    def source(self) -> Path:
+        """Its path, for decoding, if that still holds it."""
+        check_unchanged(self.path, self.fingerprint)
+        return self.path
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)

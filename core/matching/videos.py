@@ -26,6 +26,7 @@ from twinsight.core.signature.hashes import slot_times
 # Two geometries are the same, or could be confused, when no corner moves by more than this share of the
 # picture.
 _SAME_GEOMETRY, _NEAR_GEOMETRY = 0.02, 0.2
+_MOST_GEOMETRIES = 4
 _MOST_LINES = 6
 _SHORTEST_SEGMENT = 1.5
 # Motion that correlates this well is the same for certain, and less than this is another take's.
@@ -74,7 +75,7 @@ def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | No
             evidence, motion = result
             if motion.alike >= _SURE_MOTION or (evidence.lined_up and motion.alike < _POSSIBLE_MOTION):
                 break
-            if len(found) == 1:
+            if len(found) < _MOST_GEOMETRIES and motion.alike >= max(other.alike for _, other in found):
                 geometries += _second_thoughts(a, b, geometry, evidence.alignment)
     return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
 
@@ -104,7 +105,7 @@ def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence
     settled = too_short > DOUBTFUL or (motion.plain and not _POSSIBLE_MOTION <= motion.alike < _SURE_MOTION)
     chosen = main.track.likest(_INSPECTED[not settled])
     frames = a.frames(chosen.rows), b.frames(chosen.columns)
-    geometry, _ = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[1:2])
+    geometry, _ = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[settled:2])
     inspection = Inspection.of(*frames, a.layout, b.layout, geometry, _INSPECT_PIXELS[not settled])
     if inspection is None:
         return None

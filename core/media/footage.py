@@ -16,6 +16,8 @@ from twinsight.core.model.files import Facts
 LONGEST = 192
 # The time between kept frames. Closer frames follow faster motion, and fill the cache.
 SPACING = 0.125
+# Seconds of the frames passed on the way from a keyframe that are all kept. There may be hours of them.
+KEPT_ON_THE_WAY = 10.0
 # Up to this many pixels in all its frames, a minute of 360p, a video costs less to read through than to seek
 # in.
 _READ_THROUGH_PIXELS = 400e6
@@ -123,7 +125,10 @@ def _seek_through(video: Video, moments: Sequence[float], step: float) -> list[F
         count = 1
         while count < len(waiting) and video.grabber.entry(waiting[count]) <= waiting[count - 1]:
             count += 1
-        frames += stretch(video, waiting[0], waiting[count - 1], moments, hurried=True)
+        for frame in stretch(video, waiting[0], waiting[count - 1], moments, hurried=True):
+            near = any(-1 <= moment - frame.time <= KEPT_ON_THE_WAY for moment in waiting[:count])
+            if near or not frames or frame.time >= frames[-1].time + step:
+                frames.append(frame)
         del waiting[:count]
     seen = np.array([frame.time for frame in frames])
     last = -1.0

@@ -72,3 +72,13 @@ def digest(path: Path, between_chunks: Callable[[], object] = lambda: None) -> s
             hasher.update(chunk)
             between_chunks()
     return hasher.hexdigest()
+
+
+def check_unchanged(path: Path, indexed: str) -> None:
+    """Pairs and verdicts belong to the content with that fingerprint, so no other may be read in its
+    place.
+    """
+    if not os.path.lexists(path):
+        raise UnreadableError("It was moved or deleted, or its drive is unplugged.")
+    if fingerprint(path) != indexed:
+        raise UnreadableError("It has changed since it was indexed.")

@@ -77,11 +77,26 @@ def _check_size(width: int, height: int) -> None:
         )
 
 
+def _check_still(image: ImageFile.ImageFile) -> None:
+    """Its first picture must not pass for all of it. What follows in a JPEG or HEIF is depth, or a burst."""
+    if not getattr(image, "is_animated", False):
+        return
+    if image.format in ("GIF", "PNG", "AVIF"):
+        raise NotAPhotoError("It is an animation.")
+    if image.format == "WEBP":
+        raise UnreadableError("It is an animated WebP, which is not supported.")
+    if image.format == "TIFF":
+        first = image.size
+        image.seek(1)
+        if 2 * max(image.size) > max(first) and not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
+            raise UnreadableError("It is a document of several pages, which is not supported.")
+        image.seek(0)
+
+
 def _read(source: BinaryIO, longest: int | None) -> Photo:
     image = _open(source)
     _check_size(*image.size)
-    if image.format in ("GIF", "PNG") and getattr(image, "is_animated", False):
-        raise NotAPhotoError("It is an animation.")
+    _check_still(image)
     size = image.size
     exif = _exif(image)
     image.draft(None, fit(*size, longest))

@@ -10,8 +10,9 @@ from av.container import InputContainer
 
 from twinsight.core.media.container import open_container
 from twinsight.core.media.grabber import Grab
+from twinsight.core.media.identity import check_unchanged
 from twinsight.core.media.shots import SAMPLE_BYTES, SOUND_RATE, Shot, Still
-from twinsight.core.media.stills import check_unchanged, for_screen
+from twinsight.core.media.stills import for_screen
 from twinsight.core.media.video import TIME_SLACK, open_video
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder
@@ -37,7 +38,7 @@ class Reel:
         at = (shot.at or 0.0) + TIME_SLACK
         if shot.path != self._path:
             self._close_video()
-            check_unchanged(shot)
+            check_unchanged(shot.path, shot.fingerprint)
             self._video = self._files.enter_context(open_video(shot.path, Decoder.PYAV))
             self._path = shot.path
         if not self._shown or not self._shown.time <= at <= self._shown.time + DECODE_ON_SECONDS:

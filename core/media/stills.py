@@ -1,6 +1,5 @@
 """Decoding a photo, or one frame of a video, to look at."""
 
-import os
 from dataclasses import replace
 
 import cv2
@@ -8,11 +7,10 @@ import numpy as np
 
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.frames import Pixels
-from twinsight.core.media.identity import fingerprint
+from twinsight.core.media.identity import check_unchanged
 from twinsight.core.media.photo import read_photo
 from twinsight.core.media.shots import THUMBNAIL_SIDE, Shot, Still
 from twinsight.core.media.video import open_video
-from twinsight.core.model.errors import UnreadableError
 
 # High enough that a thumbnail shows no blocks of its own, which could be taken for the file's.
 THUMBNAIL_QUALITY = 90
@@ -41,16 +39,8 @@ def _thumbnail(shot: Shot) -> Pixels:
     return pixels
 
 
-def check_unchanged(shot: Shot) -> None:
-    """A verdict belongs to the content that was indexed, so no other may be shown in its place."""
-    if not os.path.lexists(shot.path):
-        raise UnreadableError("It was moved or deleted, or its drive is unplugged.")
-    if fingerprint(shot.path) != shot.fingerprint:
-        raise UnreadableError("It has changed since it was indexed.")
-
-
 def _decode(shot: Shot) -> Pixels:
-    check_unchanged(shot)
+    check_unchanged(shot.path, shot.fingerprint)
     if shot.at is None:
         return read_photo(shot.path, shot.longest).pixels
     with open_video(shot.path, draft=shot.longest == THUMBNAIL_SIDE) as video:

@@ -3,7 +3,8 @@
     python -m tests.benchmarks.scale look-up      one video signature among a million
     python -m tests.benchmarks.scale all-pairs    every pair within 5 bits among 500,000 photo hashes
     python -m tests.benchmarks.scale first-scan   time per photo at 50,000 against 5,000
-    python -m tests.benchmarks.scale one-more     adding a photo to a million, and the memory that takes
+    python -m tests.benchmarks.scale one-more     adding a photo to a million, or to 100,000 videos, and the
+    memory that takes
 
 Hashes are those of small pictures with a photo's spectrum and a bright middle, so they cluster as real ones
 do; a video's eight drift from each other, and one in ten is a near copy of another. Photos are
@@ -90,17 +91,22 @@ def first_scan(scratch):
     print(f"ratio: {each[1] / each[0]:.2f}")
 
 
-def one_more(scratch, count=1_000_000):
-    rng, hashes = np.random.default_rng(1), clustered_hashes(count, 1)
+def one_more(scratch):
+    add_one(scratch / "photos", 1_000_000, Kind.PHOTO, slots=1, each=37)
+    add_one(scratch / "videos", 100_000, Kind.VIDEO, slots=8, each=250)
+
+
+def add_one(scratch, count, kind, slots, each):
+    rng, hashes = np.random.default_rng(1), clustered_hashes(count, slots)
     real = np.concatenate(
         [views_of(synthetic.leaves(seed)[..., 1].copy(), Rect(), 32) for seed in range(500)]
     )
 
     def views(_):
-        made = real[rng.integers(len(real), size=37)]
+        made = real[rng.integers(len(real), size=each)]
         # Each bit comes from one of two real codes: bits and buckets stay about as uneven as real ones.
-        mask = rng.integers(0, 2**64, 37, np.uint64)
-        made["code"] = made["code"] & mask | real["code"][rng.integers(len(real), size=37)] & ~mask
+        mask = rng.integers(0, 2**64, each, np.uint64)
+        made["code"] = made["code"] & mask | real["code"][rng.integers(len(real), size=each)] & ~mask
         return made.tobytes()
 
     with Library(scratch / "library.sqlite") as library:
@@ -111,7 +117,7 @@ def one_more(scratch, count=1_000_000):
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
             INSERT INTO contents
                 (id, fingerprint, size, last_path, kind, width, height, format, has_sound, damaged)
-            SELECT i, i, i, CAST('/archive/' || i AS BLOB), 'photo', 640, 480, 'JPEG', 0, 0 FROM n;
+            SELECT i, i, i, CAST('/archive/' || i AS BLOB), '{kind}', 640, 480, 'JPEG', 0, 0 FROM n;
             INSERT INTO files (path, content_id, size, modified_ns)
             SELECT last_path, id, size, 0 FROM contents;
             INSERT INTO signatures
@@ -123,7 +129,7 @@ def one_more(scratch, count=1_000_000):
     for number, name in enumerate(("building the search index", "with the index saved")):
         synthetic.write(scratch / f"new-{number}", 100_000 + number)
         seconds, own, worker = scan(scratch / f"new-{number}", library.path)
-        print(f"one more photo, {name}: {seconds:.1f} s, {own} MB, {worker} MB a worker")
+        print(f"one more for {count:,} {kind}s, {name}: {seconds:.1f} s, {own} MB, {worker} MB a worker")
 
 
 def main():

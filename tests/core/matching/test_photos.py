@@ -134,3 +134,14 @@ def test_a_surround_is_not_taken_for_picture_that_the_other_lost(shelf, pair, ed
     alignment = pair("a.png", "b.png")[1]
     kept = [side.shared.area / side.picture.area for side in (alignment.a, alignment.b)]
     assert kept == pytest.approx([0.49 if "crop" in edit else 1, 1], abs=0.05)
+
+
+def test_a_file_replaced_since_its_scan_is_not_compared_in_its_old_name(shelf, home):
+    shelf.photo("old.jpg", 41)
+    shelf.scan()
+    shutil.rmtree(home / "cache")
+    shelf.photo("old.jpg", 42)
+    shelf.scan(shelf.photo("copy.jpg", 41, quality=60))
+    shelf.photo("old.jpg", 41)
+    shelf.scan()
+    assert set(shelf.pairs()) == {("copy.jpg", "old.jpg")}

@@ -130,3 +130,15 @@ def test_tiny_and_thin_pictures_are_indexed(shelf):
     assert (len(shelf.files()), shelf.problems()) == (2 * len(sizes), {})
     assert ("16x16.bmp", "16x16.png") in shelf.pairs()
     assert all(a[:-3] == b[:-3] for a, b in shelf.pairs())
+
+
+def test_a_first_page_or_frame_never_passes_for_the_whole_file(shelf):
+    for suffix in ("tiff", "webp", "png"):
+        for seed in (1, 2):
+            more = [Image.fromarray(scene(10 * seed + page)) for page in range(4)]
+            IMAGE.save(shelf / f"{seed}.{suffix}", save_all=True, append_images=more, duration=1000)
+    IMAGE.save(shelf / "thumbnail.tiff", save_all=True, append_images=[IMAGE.resize((80, 60))])
+    shelf.scan()
+    assert set(shelf.problems()) == {"1.tiff", "2.tiff", "1.webp", "2.webp"}
+    assert not {("1.png", "2.png")} & set(shelf.pairs())
+    assert_shows(shelf / "thumbnail.tiff")
