@@ -19,6 +19,9 @@ TIE = 0.05
 # A picture that fills less of a rival's frame than this, in a larger file, was set on a backdrop there.
 # Crops seldom keep so little.
 INSET = 0.5
+# A video that is this share or more of a longer, marked or bordered one is what that one reposts. Lower would
+# prefer clips to their films, and higher would miss a short video behind an intro.
+REPOSTED = 0.6
 # The error of a measured speed.
 SAME_SPEED = 0.03
 # Levels of 255 by which re-encoding shifts a tone. Any more is an edit.
@@ -139,13 +142,22 @@ def _seen_shortfalls(copy: Content, other: Content, alignment: Alignment) -> dic
         Merit.COLOUR: float(_colourfulness(a) <= 1 and _colourfulness(b) > SAME_TONE),
         Merit.SHARPER: _short(a.detail, b.detail),
         Merit.RESOLUTION: 0.0 if enlarged else _short(_pixels_across(own, a), _pixels_across(rival, b)),
-        Merit.BORDERLESS: 1 - (Rect() & rival_frame).area - picture.area + (picture & rival_frame).area,
+        Merit.BORDERLESS: _border(picture, rival_frame),
     }
+    marked, bordered = b.marked - a.marked, _border(b.picture, own_frame)
+    branded = marked > Merit.UNMARKED.noise or bordered > Merit.BORDERLESS.noise
+    if branded and alignment.extent is not Extent.WHOLE and 0 < found[Merit.COMPLETE] <= 1 - REPOSTED:
+        found[Merit.COMPLETE] = found[Merit.UNCROPPED] = 0.0  # What a repost adds is its intro and its bars.
     if alignment.sound is not Sound.NONE:
         found[Merit.SOUND] = float(alignment.sound is Sound.ONLY_B)
     if _retimed(alignment):
         found[Merit.SMOOTHER] = 0.0
     return found
+
+
+def _border(picture: Rect, other_frame: Rect) -> float:
+    """The share of a frame that is neither its picture nor shown by the other."""
+    return 1 - (Rect() & other_frame).area - picture.area + (picture & other_frame).area
 
 
 def _agree(alignment: Alignment) -> bool:

@@ -2,10 +2,11 @@ import pytest
 
 from tests.rows import VIDEO, add_content, add_pair
 from twinsight.core.library import contents, pairs
-from twinsight.core.model.alignment import Alignment, Geometry, Rect, Segment, Side, Sound
+from twinsight.core.model.alignment import Alignment, Extent, Geometry, Rect, Segment, Side, Sound
 from twinsight.core.review import quality
 
 FULL, MIDDLE = Rect(), Rect(0.1, 0.1, 0.9, 0.9)
+BETWEEN_BARS = Rect(0, 0.125, 1, 0.875)
 ZOOMED = Geometry(1.25, 0, -0.125, 0, 1.25, -0.125)
 
 
@@ -66,3 +67,20 @@ def test_a_picture_set_on_a_backdrop_is_not_a_crop_of_it(library):
     inset = Alignment(Geometry(2, 0, -0.5, 0, 2, -0.5), a=Side(FULL, Rect(0.25, 0.25, 0.75, 0.75)))
     best = better(library, inset, {"width": 1280, "height": 720})
     assert (best.content.path.name, best.reason) == ("b.mp4", "no added border")
+
+
+@pytest.mark.parametrize(
+    ("repost", "seconds", "best"),
+    [
+        (Side(FULL, BETWEEN_BARS, marked=0.02), 13.0, ("a.mp4", "no logo or caption")),
+        (Side(Rect(0, 0.125, 1, 0.96), BETWEEN_BARS), 13.0, ("a.mp4", "no added border")),
+        (Side(FULL, BETWEEN_BARS, marked=0.02), 60.0, ("b.mp4", "more complete, uncropped")),
+    ],
+)
+def test_a_reposts_intro_and_bars_are_no_merits_but_a_marked_film_beats_its_clip(
+    library, repost, seconds, best
+):
+    barred = Geometry(yy=0.75, y0=0.125)
+    alignment = Alignment(barred, b=repost, extent=Extent.A_IN_B, segments=(Segment(0, 10, 3, 13),))
+    found = better(library, alignment, second={"duration": seconds, "height": 480})
+    assert (found.content.path.name, found.reason) == best
