@@ -36,7 +36,8 @@ def survey(library: Library, paths: Sequence[Path], job: Job, unsettled: Contain
     walk = Walk(roots, Exclusions(folders.exclusions(library)))
     changed, unchanged = [], 0
     for count, (path, stamp) in enumerate(walk, 1):
-        if failed.pop(path, None) == stamp or unseen.pop(path, None) == hash(stamp):
+        # A known file that is unchanged stays in `failed`, so that its passing problem is cleared below.
+        if unseen.pop(path, None) == hash(stamp) or failed.pop(path, None) == stamp:
             unchanged += 1
         elif path not in unsettled:
             changed.append(path)

@@ -43,6 +43,17 @@ def bring(library, tmp_path):
     return run
 
 
+def test_a_photo_that_is_back_leaves_the_problems(bring, library, tmp_path):
+    (tmp_path / "drive").mkdir()
+    (tmp_path / "1.jpg").rename(tmp_path / "drive/1.jpg")
+    counts = []
+    for old, new in (("drive", "away"), ("away", "drive"), ("drive", "away")):
+        bring(f"a,1,drive/1.jpg,{CAR}")
+        counts.append(problems.count(library))
+        (tmp_path / old).rename(tmp_path / new)
+    assert counts == [0, 1, 0]
+
+
 def test_the_command_finds_one_car_under_each_sites_watermark(library, tmp_path):
     with serve() as site:
         site.pages |= {f"/{n}.jpg": watermarked(scene(1 + n // 3), f"site{n}", n) for n in range(4)}
