@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+import zlib
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,8 +15,14 @@ from twinsight.core.model.errors import LibraryError
 _KEPT = 3
 # A copy waits a second for every so many bytes of library, which keeps the disk free for other work.
 _BYTES_FOR_EACH_SECOND_OF_REST = 1e6
-# Counts what people added (labels, keepers, clean-ups): the tables that number their rows for good.
-_PEOPLES_WORK = "SELECT total(seq) FROM sqlite_sequence WHERE name NOT IN ('contents', 'files')"
+# Rows that change with people's work: counts of labels, keepers, clean-ups and listings, and their choices.
+_PEOPLES_WORK = """
+    SELECT name, seq FROM sqlite_sequence WHERE name NOT IN ('contents', 'files')
+    UNION SELECT 'listings', count(*) FROM listings GROUP BY NULL
+    UNION SELECT 'protected', path FROM protected_folders
+    UNION SELECT name, value FROM settings WHERE name GLOB '*.measure' OR name GLOB '*distance'
+    ORDER BY 1, 2
+"""
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -39,8 +46,8 @@ def before_migration(connection: sqlite3.Connection, library: Path, version: int
 
 
 def rotate(connection: sqlite3.Connection, library: Path, rest_seconds: float) -> None:
-    (work,) = connection.execute(_PEOPLES_WORK).fetchone()
-    name, earlier = f"work-{work:.0f}", _rotation(library)
+    work = connection.execute(_PEOPLES_WORK).fetchall()
+    name, earlier = f"work-{zlib.crc32(repr(work).encode()):08x}", _rotation(library)
     rest = max(rest_seconds, library.stat().st_size // _BYTES_FOR_EACH_SECOND_OF_REST)
     if not work or (earlier and (earlier[0].stem.endswith(name) or _age(earlier[0]) < rest)):
         return

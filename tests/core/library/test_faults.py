@@ -15,7 +15,7 @@ from twinsight.core.library import backups, keepers, labels, reports, schema, se
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Verdict
+from twinsight.core.model.pairs import Measure, Threshold, Verdict
 from twinsight.core.review import verdicts
 
 
@@ -133,6 +133,14 @@ def test_backups_rotate_and_keep_earlier_days(library, keys):
         newest = backups.every(library.path)[0]
         newest.rename(newest.with_name(f"2020-01-0{1 + number // 2}{newest.name[10:]}"))
     assert [len(saved(backup)) for backup in backups.every(library.path)] == [8, 7, 6, 5, 4, 2]
+
+
+def test_a_threshold_or_a_protected_folder_is_worth_a_backup(library, keys, tmp_path):
+    settings.set_threshold(library, Kind.VIDEO, Threshold(Measure.DISTANCE, 12.5))
+    library.back_up()
+    keepers.protect(library, tmp_path)
+    library.back_up(), library.back_up()
+    assert len(backups.every(library.path)) == 2
 
 
 def overwrite(path, offset, length):
