@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 from PySide6.QtCore import QObject, QSettings, Qt, QUrl, Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from twinsight.core.library.database import default_path
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
@@ -20,11 +20,11 @@ from twinsight.gui.library.recovery import RestoreOffer
 from twinsight.gui.open_library import OpenLibrary, read_thresholds
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import Look
+from twinsight.gui.widgets.choosing import choose_library
 from twinsight.gui.window import MainWindow
 
 RECENT_LIBRARIES = 8
 _LOOKS = {Look.SYSTEM: Command.LOOK_SYSTEM, Look.LIGHT: Command.LOOK_LIGHT, Look.DARK: Command.LOOK_DARK}
-_FILE_TYPES = "Twinsight libraries (*.sqlite);;All files (*)"
 
 
 class Desktop(QObject):
@@ -143,16 +143,8 @@ class Desktop(QObject):
         self.window.menus[Menu.FILE].insertMenu(self.window.context.actions[Command.OPEN_SAMPLE], menu)
 
     def _choose_library(self, new: bool) -> None:
-        folder = str(self.window.context.library.path.parent)
-        dialog = QFileDialog(self.window, "New library" if new else "Open library", folder, _FILE_TYPES)
-        if new:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-            dialog.setDefaultSuffix("sqlite")
-        else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.switch(Path(name), new))
-        dialog.open()
+        beside = self.window.context.library.path.parent
+        choose_library(self.window, new, partial(self.switch, new=new), beside)
 
     def _look(self) -> Look:
         return next((look for look in Look if look == self.settings.value("window/look")), Look.SYSTEM)

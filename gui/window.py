@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QMenuBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from twinsight.core.library import labels
 from twinsight.core.library.database import Library
@@ -20,6 +20,7 @@ from twinsight.gui.keys_sheet import KeysSheet
 from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import GAP
+from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import STRETCH, action_button, column, frame, row
 from twinsight.gui.widgets.toast import Toast
 
@@ -130,11 +131,8 @@ class MainWindow(QWidget):
         return frame("top", bar)
 
     def _choose_folder(self) -> None:
-        dialog = QFileDialog(self, "Add a folder of videos or photos")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(lambda name: self.context.folders_added.emit([Path(name)]))
-        dialog.open()
+        added = self.context.folders_added
+        choose_folder(self, "Add a folder of videos or photos", lambda folder: added.emit([folder]))
 
     def _step(self, move: Callable[[Library], list[PairKey]], verb: str) -> None:
         context = self.context

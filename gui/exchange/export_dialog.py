@@ -12,9 +12,9 @@ from twinsight.core.exchange.splitting import Split
 from twinsight.core.model.exports import Preset
 from twinsight.gui import wording
 from twinsight.gui.context import Context
-from twinsight.gui.exchange.choosing import choose_target
 from twinsight.gui.exchange.grid import Grid
 from twinsight.gui.exchange.job_dialog import JobDialog
+from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, label, row
 
 # Each with its preset, the name proposed for it, and what it is.

@@ -2,7 +2,7 @@
 
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.exchange.choosing import choose_table
+from twinsight.gui.widgets.choosing import choose_table
 
 
 def install(context: Context) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QRadioButton
+from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton
 
 from twinsight.core.library.database import Library
 from twinsight.core.review.cleanup import planning, running
@@ -21,6 +21,7 @@ from twinsight.gui.groups.errand import Errand
 from twinsight.gui.groups.views import CardList
 from twinsight.gui.theme import MARGIN
 from twinsight.gui.trash import SystemTrash
+from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, frame, label, row
 
 _FOLDER = "cleanup/folder"
@@ -171,10 +172,7 @@ class Preview(QDialog):
         return [cards.of_file(spare.copy.content, spare.copy.path, status, faded=stays), keeper]
 
     def _choose_folder(self) -> None:
-        dialog = QFileDialog(self, "Move spare copies into", str(self._folder or Path.home()))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.set_folder(Path(name)))
-        dialog.open()
+        choose_folder(self, "Move spare copies into", self.set_folder, self._folder or Path.home())
 
     def _run(self) -> None:
         units, left_out = self._listing.plan.units, set(self._left_out)

@@ -3,12 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget
+from PySide6.QtWidgets import QDialog, QListWidget
 
 from twinsight.core.library import keepers
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.theme import MARGIN
+from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import STRETCH, button, column, frame, label, row
 
 
@@ -62,7 +63,4 @@ class ProtectedFolders(QDialog):
         self.remove_button.setEnabled(bool(folders))
 
     def _choose(self) -> None:
-        dialog = QFileDialog(self, "Protect a folder")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.protect(Path(name)))
-        dialog.open()
+        choose_folder(self, "Protect a folder", self.protect)

@@ -1,9 +1,7 @@
 """The parts of the Library screen: folders, exclusions and problems."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QMessageBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QMessageBox, QSizePolicy, QWidget
 
 from twinsight.core.library.folders import Folder
 from twinsight.core.library.problems import Problem
@@ -11,6 +9,7 @@ from twinsight.gui import wording
 from twinsight.gui.library.indexing import Indexing
 from twinsight.gui.library.table import Column, Table
 from twinsight.gui.theme import GAP, MARGIN
+from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import STRETCH, button, column, label, row
 from twinsight.gui.widgets.empty import EmptyState
 
@@ -77,11 +76,8 @@ class FoldersCard(_Card):
     def _ask_place(self) -> None:
         if (folder := self.table.chosen) is None:
             return
-        dialog = QFileDialog(self, f"Where is {wording.shown(folder.path.name)} now?")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self._indexing.remove(folder.path, Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        title = f"Where is {wording.shown(folder.path.name)} now?"
+        choose_folder(self, title, lambda place: self._indexing.remove(folder.path, place))
 
 
 class ExclusionsCard(_Card):

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize
-from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QWidget
 from shiboken6 import isValid
 
 from twinsight.core.indexing.messages import Checked
@@ -17,6 +17,7 @@ from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.library.indexing import Indexing
 from twinsight.gui.theme import GAP, MARGIN
+from twinsight.gui.widgets.choosing import choose_files
 from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, label, row
 from twinsight.gui.widgets.empty import Emblem
 from twinsight.gui.widgets.thumbnail import Thumbnail
@@ -48,11 +49,7 @@ class Checks(QObject):
         self.sheet.show()
 
     def _choose(self) -> None:
-        dialog = QFileDialog(self._context.window, "Files to look for in the library")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(lambda names: self.check(list(map(Path, names))))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        choose_files(self._context.window, "Files to look for in the library", self.check)
 
 
 class CheckSheet(QDialog):

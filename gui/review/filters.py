@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from twinsight.core.model.files import Kind
 from twinsight.core.model.filters import Filter, Show
@@ -16,6 +16,7 @@ from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
 from twinsight.gui.theme import GAP
+from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import (
     ElidedLabel,
     action_button,
@@ -161,10 +162,7 @@ class Filters(QWidget):
             self.finished.emit()
 
     def _choose_folder(self) -> None:
-        dialog = QFileDialog(self, "Show pairs with a file in this folder")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.set_folder(Path(name)))
-        dialog.open()
+        choose_folder(self, "Show pairs with a file in this folder", self.set_folder)
 
     def _remember_order(self) -> None:
         self._settings.setValue("review/order", self.order.value.value)

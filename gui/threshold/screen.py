@@ -18,7 +18,6 @@ from twinsight.core.review.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.exchange.choosing import choose_target
 from twinsight.gui.theme import GAP, MARGIN
 from twinsight.gui.threshold.calibrate import Calibrate
 from twinsight.gui.threshold.curves import Curves
@@ -26,6 +25,7 @@ from twinsight.gui.threshold.figures import FiguresPanel
 from twinsight.gui.threshold.legend import curves_legend, histogram_legend
 from twinsight.gui.threshold.nearby import Nearby
 from twinsight.gui.threshold.studies import Loaded, Studies
+from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, button, column, frame, label, row
 from twinsight.gui.widgets.empty import EmptyState
 from twinsight.gui.widgets.histogram import Histogram
