@@ -17,7 +17,7 @@ from twinsight.gui.actions import key_name
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
-from twinsight.gui.review.marks import MARKS
+from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
 from twinsight.gui.widgets.controls import STRETCH, action_button, button, column, label, row
 from twinsight.gui.widgets.histogram import Histogram

@@ -17,8 +17,8 @@ from twinsight.gui import files
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.listings.panel import ListingPanel
+from twinsight.gui.marks import MARKS
 from twinsight.gui.review.facts import FileFacts
-from twinsight.gui.review.marks import MARKS
 from twinsight.gui.review.stage import Stage
 from twinsight.gui.review.transport import Transport
 from twinsight.gui.review.views import View

@@ -13,7 +13,7 @@ from twinsight.core.review.queue import Order
 from twinsight.core.review.standing import Codes, Standing
 from twinsight.gui.context import Context
 from twinsight.gui.icons import paint_icon
-from twinsight.gui.review.marks import MARKS
+from twinsight.gui.marks import MARKS
 from twinsight.gui.review.model import Index, QueueModel
 from twinsight.gui.theme import GAP, RADIUS, SMALL_PIXELS, colors, font
 from twinsight.gui.widgets.thumbnail import paint_thumbnail

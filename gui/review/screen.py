@@ -20,11 +20,11 @@ from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.review import verdicts
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
+from twinsight.gui.marks import MARKS
 from twinsight.gui.review.bar import Bar
 from twinsight.gui.review.comparison import Comparison
 from twinsight.gui.review.cursor import Cursor
 from twinsight.gui.review.filters import Filters
-from twinsight.gui.review.marks import MARKS
 from twinsight.gui.review.model import QueueModel
 from twinsight.gui.review.rows import Rows
 from twinsight.gui.review.welcome import Welcome, Why

@@ -12,8 +12,9 @@ from twinsight.core.review.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
+from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
-from twinsight.gui.threshold.nearby import VERDICT_ICONS, show_pair
+from twinsight.gui.threshold.nearby import show_pair
 from twinsight.gui.widgets.controls import STRETCH, button, column, icon_button, label, row
 from twinsight.gui.widgets.empty import EmptyState
 from twinsight.gui.widgets.thumbnail import Thumbnail
@@ -48,7 +49,7 @@ class Calibrate(QWidget):
         for verdict, command in _COMMANDS.items():
             action = context.actions.bind(command, partial(self._answer, verdict))
             text = f"{verdict.capitalize()}  ({command.value.keys[0]})"
-            self._answers.append(button(text, action.trigger, VERDICT_ICONS[verdict][0]))
+            self._answers.append(button(text, action.trigger, MARKS[verdict].icon))
         self.use = button("Use it", self._accept, primary=True)
         self.more = button("Label more", self._go_on)
         self.result = EmptyState("done", "", "", self.use, self.more)

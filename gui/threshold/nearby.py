@@ -15,17 +15,13 @@ from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
+from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
 from twinsight.gui.widgets.controls import STRETCH, column, icon_button, label, plain_tip, row
 from twinsight.gui.widgets.thumbnail import Thumbnail
 
 # Pairs on each side. More would leave the pictures too small to judge in a window 720 pixels high.
 EACH_SIDE = 3
-VERDICT_ICONS = {
-    Verdict.DUPLICATE: ("check", "good"),
-    Verdict.DISTINCT: ("cross", "bad"),
-    Verdict.UNSURE: ("question", "doubt"),
-}
 
 
 def shared_times(pair: Pair, share: float = 0.5) -> tuple[float | None, float | None]:
@@ -57,12 +53,12 @@ class PairRow(QWidget):
         self._value = label(role="strong")
         self._value.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = {
-            verdict: icon_button(name, verdict.capitalize(), partial(self._give, verdict))
-            for verdict, (name, _) in VERDICT_ICONS.items()
+            verdict: icon_button(mark.icon, verdict.capitalize(), partial(self._give, verdict))
+            for verdict, mark in MARKS.items()
         }
         for verdict, made in self.buttons.items():
             made.setCheckable(True)
-            made.setIcon(icon(*VERDICT_ICONS[verdict]))
+            made.setIcon(icon(MARKS[verdict].icon, MARKS[verdict].color))
         layout = row(
             *self._thumbnails,
             column(STRETCH, self._value, row(*self.buttons.values(), gap=0), STRETCH, gap=2),

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from twinsight.core.library.distribution import Counts, Distribution, bars
 from twinsight.core.model.pairs import Verdict
+from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import RADIUS, SMALL_PIXELS, colors, font
 from twinsight.gui.widgets.axis import LABEL_HEIGHT, LABEL_WIDTH, Axis
 from twinsight.gui.widgets.backdrop import Backdrop
@@ -27,8 +28,7 @@ _KEY_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageDown: -10
 def paint_layer(painter: QPainter, rect: QRectF, verdict: Verdict | None) -> None:
     """Fill a part of a bar. Rejected pairs are hatched, so that colour is not their only sign."""
     theme = colors()
-    fills = {Verdict.DUPLICATE: theme.good, Verdict.DISTINCT: theme.bad, Verdict.UNSURE: theme.doubt}
-    painter.fillRect(rect, fills[verdict] if verdict else theme.faint)
+    painter.fillRect(rect, getattr(theme, MARKS[verdict].color) if verdict else theme.faint)
     if verdict is Verdict.DISTINCT:
         painter.fillRect(rect, QBrush(theme.panel, Qt.BrushStyle.BDiagPattern))
     elif verdict is Verdict.UNSURE:
