@@ -21,7 +21,7 @@ SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
     Tab.THRESHOLD: ThresholdScreen,
 }
 
-# Parts that have no tab. The window keeps whatever they return.
+# Parts that have no tab.
 FEATURES: list[Callable[[Context], object]] = [
     menu.install,
     Reach,

@@ -46,13 +46,10 @@ class Turns(QObject):
         self.drop()
         self.release()
 
-    def see(self, seen: bool) -> None:
-        self.seen = seen
+    def see(self) -> None:
+        """The pair is on show, or there is none, in which case verdicts do nothing."""
+        self.seen = True
         self._run()
-
-    def spend(self) -> None:
-        """With no pair to show, verdicts have nothing to wait for, and do nothing."""
-        self.see(True)
 
     def drop(self) -> None:
         self._patience.stop()

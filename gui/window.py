@@ -64,8 +64,9 @@ class MainWindow(QWidget):
         context.actions[Command.BACK_TO_QUEUE].triggered.connect(self.toast.dismiss)
         context.turns.dropped.connect(self._report_dropped)
 
-        self.features = [make(context) for make in screens.FEATURES]
-        self.screens = {tab: screens.SCREENS.get(tab, lambda _: QWidget())(context) for tab in Tab}
+        for install in screens.FEATURES:
+            install(context)
+        self.screens = {tab: make(context) for tab, make in screens.SCREENS.items()}
         for screen in self.screens.values():
             self._stack.addWidget(screen)
         self.show_tab(Tab.REVIEW)

@@ -174,7 +174,7 @@ class ReviewScreen(QWidget):
             self.welcome.explain(self._why())
             self._centre.setCurrentWidget(self.welcome)
             if not self.place.loading and model.complete:
-                self._context.turns.spend()
+                self._context.turns.see()
 
     def _why(self) -> Why:
         if self.place.scanning and self.model.filter == Filter():
@@ -203,7 +203,7 @@ class ReviewScreen(QWidget):
 
     def _seen(self, key: PairKey | None) -> None:
         if key == self.model.current:
-            self._context.turns.see(True)
+            self._context.turns.see()
 
     def _judge(self, verdict: Verdict | None) -> None:
         if self.bar.note.hasFocus():

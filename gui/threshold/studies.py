@@ -44,7 +44,7 @@ class Studies(QObject):
         self._awake = False
         self._recount = QTimer(self, singleShot=True, interval=RECOUNT_MS)
         self._recount.timeout.connect(self._forget_pairs)
-        library.labels_changed.connect(self._labels_changed)
+        library.labels_changed.connect(self._load)
         library.pairs_changed.connect(self._pairs_changed)
 
     def choose(self, scale: Scale, wide: bool = False) -> None:
@@ -54,9 +54,6 @@ class Studies(QObject):
 
     def set_awake(self, awake: bool) -> None:
         self._awake = awake
-        self._load()
-
-    def _labels_changed(self) -> None:
         self._load()
 
     def _pairs_changed(self) -> None:

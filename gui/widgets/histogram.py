@@ -46,7 +46,6 @@ class Histogram(QWidget):
     """
 
     moved = Signal(float)  # at every step that a person makes
-    chosen = Signal(float)  # when they let go
     range_selected = Signal(object)  # (low, high), both included, or None
 
     def __init__(self, compact: bool = False) -> None:
@@ -114,7 +113,6 @@ class Histogram(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is not None and not self.selected and (axis := self.axis):
             self._move(axis.value(event.position().x()))
-            self.chosen.emit(self.threshold)
         self._dragging, self._pressed_at = False, None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -124,7 +122,6 @@ class Histogram(QWidget):
             self._move(
                 axis.scale.snap(self.threshold + _KEY_STEPS[key] * (axis.scale.values[1] if fine else 1))
             )
-            self.chosen.emit(self.threshold)
         elif key is Qt.Key.Key_Escape and self.selected:
             self._select(None)
         else:
