@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from twinsight.core.review.queue import Selection
+from twinsight.gui import wording
 from twinsight.gui.actions import Actions
 from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
@@ -32,6 +33,7 @@ class Context(QObject):
         self.settings = settings
         self.actions = Actions(window)
         self.turns = Turns(self)
+        self.turns.dropped.connect(self._report_dropped)
         self.top_bar = QHBoxLayout()
 
     def notify(self, text: str) -> None:
@@ -45,3 +47,7 @@ class Context(QObject):
     def review(self, selection: Selection) -> None:
         """Go to Review, narrowed to these pairs."""
         self.review_requested.emit(selection)
+
+    def _report_dropped(self, count: int) -> None:
+        presses = wording.count(count, "key press was", "key presses were")
+        self.notify(f"{presses} not used, since the next pair was not on show yet.")

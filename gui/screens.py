@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from twinsight.gui import undo
 from twinsight.gui.commands import Tab
 from twinsight.gui.context import Context
 from twinsight.gui.exchange import menu
@@ -23,6 +24,7 @@ SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
 
 # Parts that have no tab.
 FEATURES: list[Callable[[Context], object]] = [
+    undo.install,
     menu.install,
     Reach,
 ]

@@ -1,6 +1,5 @@
 """The main window: one library, four tabs."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +7,6 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
-from twinsight.core.library import labels
-from twinsight.core.library.database import Library
-from twinsight.core.model.pairs import PairKey
-from twinsight.core.review.standing import MANY
 from twinsight.gui import screens, wording
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.context import Context
@@ -55,14 +50,7 @@ class MainWindow(QWidget):
         context.actions.bind(Command.ADD_FOLDER, self._choose_folder)
         context.actions.bind(Command.QUIT, self.close)
         context.actions.bind(Command.KEYS, lambda: KeysSheet(self, context.actions, self.tab).open())
-        context.actions.bind(
-            Command.UNDO, partial(context.turns.take, partial(self._step, labels.undo, "undo"))
-        )
-        context.actions.bind(
-            Command.REDO, partial(context.turns.take, partial(self._step, labels.redo, "redo"))
-        )
         context.actions[Command.BACK_TO_QUEUE].triggered.connect(self.toast.dismiss)
-        context.turns.dropped.connect(self._report_dropped)
 
         for install in screens.FEATURES:
             install(context)
@@ -134,26 +122,3 @@ class MainWindow(QWidget):
     def _choose_folder(self) -> None:
         added = self.context.folders_added
         choose_folder(self, "Add a folder of videos or photos", lambda folder: added.emit([folder]))
-
-    def _step(self, move: Callable[[Library], list[PairKey]], verb: str) -> None:
-        context = self.context
-
-        def done(keys: list[PairKey]) -> None:
-            if keys:
-                context.library.labels_changed.emit(keys if len(keys) <= MANY else [])
-                context.history_moved.emit(keys)
-            if len(keys) != 1 or self.tab is not Tab.REVIEW:
-                count = wording.count(len(keys), "verdict")
-                context.notify(f"{verb.capitalize()}ne: {count}." if keys else f"Nothing to {verb}.")
-            context.turns.release()
-
-        def failed(message: str) -> None:
-            context.turns.fail()
-            context.warn(message)
-
-        context.turns.hold()
-        context.library.write(move, done, failed)
-
-    def _report_dropped(self, count: int) -> None:
-        presses = wording.count(count, "key press was", "key presses were")
-        self.context.notify(f"{presses} not used, since the next pair was not on show yet.")
