@@ -14,7 +14,7 @@ from twinsight.core.library.database import default_path
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Threshold
-from twinsight.gui import garbage, theme, wording
+from twinsight.gui import garbage, sample, theme, wording
 from twinsight.gui.commands import Command, Menu
 from twinsight.gui.library.recovery import RestoreOffer
 from twinsight.gui.open_library import OpenLibrary, read_thresholds
@@ -69,14 +69,8 @@ class Desktop(QObject):
         self._move(check)
 
     def open_sample(self) -> None:
-        def draw() -> tuple[Path, list[Path]]:
-            from twinsight.core.demo.sample import prepare  # It loads the codecs, which is slow.
-
-            sample = prepare()
-            return sample.library, [sample.folder]
-
         self.window.context.notify("Drawing the sample library. It opens here in a few seconds.")
-        self._move(draw)
+        self._move(sample.prepare)
 
     def _move(self, find: Callable[[], tuple[Path, list[Path]]]) -> None:
         """`find` runs in the background, and names a library and the folders to add to it."""

@@ -33,13 +33,13 @@ def open_(folders: Folders = None, library: LibraryOption = None) -> None:
 
 def demo(library: LibraryOption = None) -> None:
     """Draw a sample library of clips and photos, and open it."""
-    from twinsight.core.demo.sample import prepare
+    from twinsight.gui import sample
     from twinsight.gui.startup import start_qt
 
     app = start_qt()
     typer.echo("Preparing the sample library…", err=True)
-    sample = prepare()
-    with running(app, library or sample.library, [sample.folder]):
+    own, folders = sample.prepare()
+    with running(app, library or own, folders):
         app.exec()
 
 
