@@ -29,6 +29,7 @@ class KeysSheet(QDialog):
         for each in columns:
             each.addStretch(1)
         self.setLayout(row(*columns, gap=2 * MARGIN, margin=MARGIN + GAP))
+        self.finished.connect(self.deleteLater)
         QShortcut("?", self, self.accept)
 
 

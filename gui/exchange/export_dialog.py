@@ -71,6 +71,7 @@ class ExportDialog(JobDialog):
         return Options(FORMATS[self.format.currentText()][0], self.inferred.isChecked(), split)
 
     def _refresh(self) -> None:
+        self.problem.hide()
         self._about.setText(FORMATS[self.format.currentText()][2])
         for box in (*self._held_out, self._seed):
             box.setEnabled(self.split.isChecked())
