@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
@@ -19,6 +19,9 @@ from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import STRETCH, action_button, column, frame, row
 from twinsight.gui.widgets.toast import Toast
 
+FIRST_SIZE = QSize(1360, 860)
+# Room for the title bar, whose size is not known until the window shows.
+_FRAME = QMargins(0, 40, 0, 0)
 _SHOW = {
     Tab.LIBRARY: Command.SHOW_LIBRARY,
     Tab.REVIEW: Command.SHOW_REVIEW,
@@ -58,7 +61,7 @@ class MainWindow(QWidget):
         for screen in self.screens.values():
             self._stack.addWidget(screen)
         self.show_tab(Tab.REVIEW)
-        self.resize(1360, 860)
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize().shrunkBy(_FRAME)))
         if isinstance(geometry := settings.value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)
 

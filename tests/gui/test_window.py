@@ -30,6 +30,11 @@ def test_keys_switch_tabs_and_the_sheet_lists_them(qtbot, open_window):
     assert {"Undo", "Ctrl+Z"} <= {each.text() for each in window.findChild(KeysSheet).findChildren(QLabel)}
 
 
+def test_the_first_window_fits_a_small_screen(open_window):
+    window = open_window()
+    assert window.height() < window.screen().availableSize().height()
+
+
 def test_no_key_means_two_things_on_one_tab():
     for tab in Tab:
         keys = [key for command in Command if command.value.tab in (None, tab) for key in command.value.keys]
