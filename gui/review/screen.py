@@ -173,6 +173,8 @@ class ReviewScreen(QWidget):
             self.bar.show_verdict(None, False)
             self.welcome.explain(self._why())
             self._centre.setCurrentWidget(self.welcome)
+            if not self._has_pairs and self.isVisible():
+                self.welcome.setFocus()
             if not self.place.loading and model.complete:
                 self._context.turns.see()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, auto
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.context import Context
@@ -72,3 +72,4 @@ class Welcome(QStackedWidget):
     def explain(self, why: Why) -> None:
         self.why = why
         self.setCurrentWidget(self._pages[why])
+        self.setFocusProxy(self._pages[why].findChild(QPushButton) or self._pages[why])

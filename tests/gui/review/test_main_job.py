@@ -20,6 +20,7 @@ def test_from_an_empty_library_to_an_exported_file_with_the_right_labels(sit_dow
 
     curator = sit_down()
     assert curator.screen.welcome.why is Why.NEW
+    assert curator.window.focusWidget().accessibleName() == "Add a folder…"
     curator.window.context.actions[Command.ADD_FOLDER].trigger()
     choose_file(curator.window, media)
     curator.window.activateWindow()
