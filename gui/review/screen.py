@@ -41,7 +41,7 @@ class ReviewScreen(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._has_folders = self._has_pairs = False
+        self._has_folders = self._has_pairs = self._left_waiting = False
         self._noted: tuple[PairKey | None, str] = None, ""
         self.model = QueueModel(context.library)
         self.filters, self.rows = Filters(context), Rows(context, self.model)
@@ -72,9 +72,14 @@ class ReviewScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.model.pause("hidden", False)
+        # Another screen has settled the pair on show, and the next key would overwrite its verdict.
+        if self._left_waiting and not self._shows_waiting() and self.model.filter.show is Show.WAITING:
+            self.place.expect(None)
+            self.model.load(self.model.filter, self.model.order)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.model.pause("hidden", True)
+        self._left_waiting = self._shows_waiting()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A control that was tabbed to keeps the keys that work it, though they are shortcuts here."""
@@ -177,6 +182,9 @@ class ReviewScreen(QWidget):
                 self.welcome.setFocus()
             if not self.place.loading and model.complete:
                 self._context.turns.see()
+
+    def _shows_waiting(self) -> bool:
+        return (row := self.place.row) is not None and not self.model.queue.standing(row)
 
     def _why(self) -> Why:
         if self.place.scanning and self.model.filter == Filter():

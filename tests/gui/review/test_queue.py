@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from tests.gui.review.conftest import add_pairs
 from twinsight.core.library import contents, settings
 from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Verdict
 from twinsight.core.review import queue, verdicts
 from twinsight.core.review.queue import Order, Selection
 from twinsight.gui.commands import Tab
@@ -89,3 +90,14 @@ def test_another_screen_can_ask_for_given_pairs_or_a_range(library, sit_down):
     curator.window.context.review(Selection("A range", kind=Kind.PHOTO, low=2, high=30))
     curator.wait()
     assert (curator.queue, curator.shown) == (keys[1:3], keys[2])
+
+
+def test_review_goes_on_past_pairs_that_another_screen_has_labelled(library, sit_down):
+    add_pairs(library, 1, 2, 3)
+    curator = sit_down()
+    first, second, third = curator.queue
+    curator.press("Ctrl+3")
+    curator.window.context.library.give([first, second], Verdict.DUPLICATE)
+    curator.wait()
+    curator.press("Ctrl+2", "X")
+    assert curator.saved == {first: Verdict.DUPLICATE, second: Verdict.DUPLICATE, third: Verdict.DISTINCT}
