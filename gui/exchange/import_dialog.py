@@ -53,7 +53,9 @@ class ImportDialog(JobDialog):
             ]
             self.grid.fill(("Line", "A", "B", "The table says", "Against", "From"), rows)
             self.grid.show()
+            middle = self.geometry().center()
             self.resize(900, 480)
+            self.move(self.pos() + middle - self.geometry().center())
         if plan.missing:
             self._missing.setText(str(plan.missing[0]))
             self._missing.show()

@@ -12,6 +12,7 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.gui import wording
 from twinsight.gui.context import Context
+from twinsight.gui.theme import MARGIN
 from twinsight.gui.widgets.controls import STRETCH, column, label, row
 from twinsight.gui.widgets.histogram import Histogram
 
@@ -28,7 +29,9 @@ class SmallThreshold(QWidget):
         self.histogram, self.value, self.count = Histogram(compact=True), label(), label(role="small")
         self.histogram.setMaximumWidth(300)
         self.value.setMinimumWidth(116)
-        self.setLayout(row(self.histogram, column(STRETCH, self.value, self.count, STRETCH, gap=0)))
+        self.setLayout(
+            row(self.histogram, column(STRETCH, self.value, self.count, STRETCH, gap=0), gap=MARGIN)
+        )
         self.histogram.moved.connect(self._move)
         self._library.threshold_changed.connect(self._refresh)
         self._library.pairs_changed.connect(self._recount)

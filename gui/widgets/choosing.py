@@ -59,6 +59,7 @@ def _dialog(
     dialog = QFileDialog(parent, title, str(start or ""))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
+    dialog.resize(820, 520)  # For Qt's own dialog, on a system that offers none.
     if mode is QFileDialog.FileMode.AnyFile:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     if chosen:
