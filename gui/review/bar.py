@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from twinsight.core.model.pairs import Verdict
 from twinsight.gui.actions import key_name
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.icons import icon
 from twinsight.gui.marks import MARKS
 from twinsight.gui.review.small_threshold import SmallThreshold
 from twinsight.gui.theme import GAP
-from twinsight.gui.widgets.controls import STRETCH, action_button, button, column, label, row
+from twinsight.gui.widgets.controls import STRETCH, action_button, column, label, row
+from twinsight.gui.widgets.verdict_button import verdict_button
 
 
 class Bar(QFrame):
@@ -25,7 +25,9 @@ class Bar(QFrame):
         self.note.setAccessibleName("Note for the verdict")
         self.note.setMaximumWidth(220)
         self.note.returnPressed.connect(finish_note)
-        self.buttons = {verdict: _verdict_button(context, verdict) for verdict in Verdict}
+        self.buttons = {
+            verdict: verdict_button(verdict, context.actions[MARKS[verdict].command]) for verdict in Verdict
+        }
         self.left, self.beyond = label(role="strong"), label(role="small")
         for each in self.left, self.beyond:
             each.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -47,20 +49,3 @@ class Bar(QFrame):
         self.left.setText(f"{count:,}{more} {what}")
         self.beyond.setText(f"{beyond:,}{more} beyond" if beyond else "")
         self.beyond.setVisible(bool(self.beyond.text()))
-
-
-def _verdict_button(context: Context, verdict: Verdict) -> QPushButton:
-    mark = MARKS[verdict]
-
-    def press() -> None:
-        made.toggle()  # It looks pressed only once the verdict is saved.
-        context.actions[mark.command].trigger()
-
-    made = button(verdict.capitalize(), press, mark.icon)
-    made.setIcon(icon(mark.icon, mark.color))
-    made.setCheckable(True)
-    made.setProperty("role", "verdict")
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setToolTip(context.actions[mark.command].toolTip())
-    made.setLayout(row(STRETCH, label(key_name(mark.command.value.keys[0]), "key"), margin=GAP))
-    return made

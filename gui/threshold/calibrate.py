@@ -12,12 +12,12 @@ from twinsight.core.review.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
 from twinsight.gui.threshold.nearby import show_pair
 from twinsight.gui.widgets.controls import STRETCH, button, column, icon_button, label, row
 from twinsight.gui.widgets.empty import EmptyState
 from twinsight.gui.widgets.thumbnail import Thumbnail
+from twinsight.gui.widgets.verdict_button import verdict_button
 
 _COMMANDS = {
     Verdict.DUPLICATE: Command.CALIBRATE_DUPLICATE,
@@ -45,11 +45,10 @@ class Calibrate(QWidget):
         self._bar = QProgressBar(maximum=100, textVisible=False)
         self._bar.setAccessibleName("How sure the threshold is")
         self.status = label(role="muted", wrap=True)
-        self._answers = []
-        for verdict, command in _COMMANDS.items():
-            action = context.actions.bind(command, partial(self._answer, verdict))
-            text = f"{verdict.capitalize()}  ({command.value.keys[0]})"
-            self._answers.append(button(text, action.trigger, MARKS[verdict].icon))
+        self._answers = [
+            verdict_button(verdict, context.actions.bind(command, partial(self._answer, verdict)))
+            for verdict, command in _COMMANDS.items()
+        ]
         self.use = button("Use it", self._accept, primary=True)
         self.more = button("Label more", self._go_on)
         self.result = EmptyState("done", "", "", self.use, self.more)
@@ -87,8 +86,8 @@ class Calibrate(QWidget):
         self.status.setText(
             f"{labels}. Figures appear once there are a few more."
             if study.lacking
-            else f"{labels}. {study.best:g} is within {F1_TOLERANCE} of the best F1, with a chance of "
-            f"{study.confidence:.0%}. Its precision is {at.precision}."
+            else f"From {labels}, the best threshold is {study.best:g}, with a precision of {at.precision}. "
+            f"The chance that it is within {F1_TOLERANCE} of the best F1 is {study.confidence:.0%}."
         )
         done = question is None or (study.settled and not self._going_on)
         self._pages.setCurrentIndex(int(done))
