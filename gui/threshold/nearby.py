@@ -103,15 +103,17 @@ class Nearby(QWidget):
         self.inside, self.outside = ([PairRow(context) for _ in range(EACH_SIDE)] for _ in range(2))
         self._headings = label("Just inside", "strong"), label("Just outside", "strong")
         hint = label("Double-click a pair to see it in Review", "small")
-        layout = column(
-            row(self._headings[0], STRETCH, hint), *self.inside, self._headings[1], *self.outside, gap=6
-        )
+        self.caveat = label(role="small")
+        inside, outside = row(self._headings[0], STRETCH, hint), row(self._headings[1], STRETCH, self.caveat)
+        layout = column(inside, *self.inside, outside, *self.outside, gap=6)
         for pair_row in (*self.inside, *self.outside):
             layout.setStretchFactor(pair_row, 1)
             pair_row.opened.connect(partial(self._open, pair_row))
         self.setLayout(layout)
 
-    def follow(self, scale: Scale, threshold: float) -> None:
+    def follow(self, scale: Scale, threshold: float, complete_to: float) -> None:
+        """Past `complete_to`, closer pairs than those shown may not have been searched for."""
+
         def load(library: Library) -> list[list[Pair]]:
             sides = (
                 tally.beside(library, scale.kind, scale.measure, threshold, side, EACH_SIDE)
@@ -119,9 +121,11 @@ class Nearby(QWidget):
             )
             return [pairs.load(library, keys) for keys in sides]
 
-        self._context.library.read(load, partial(self._show, scale.measure), slot=self)
+        self._context.library.read(load, partial(self._show, scale.measure, complete_to), slot=self)
 
-    def _show(self, measure: Measure, sides: list[list[Pair]]) -> None:
+    def _show(self, measure: Measure, complete_to: float, sides: list[list[Pair]]) -> None:
+        partly = any(getattr(pair, measure) > complete_to for pair in sides[1])
+        self.caveat.setText(f"Past {complete_to:g}, only the pairs found so far" if partly else "")
         for rows, found, heading, name in zip(
             (self.inside[::-1], self.outside), sides, self._headings, ("inside", "outside"), strict=True
         ):

@@ -197,7 +197,7 @@ class ThresholdScreen(QWidget):
             self.histogram.set_threshold(self.threshold)
             self.curves.show_study(study, self.threshold)
             self.figures.show_study(study, self.threshold)
-            self.nearby.follow(study.scale, self.threshold)
+            self.nearby.follow(study.scale, self.threshold, study.survey.complete_to)
 
     def _describe_range(self) -> None:
         self.review_range.setVisible(self.histogram.selected is not None)
