@@ -1,11 +1,13 @@
 """Import listings: the choices, the progress, and what was found."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from twinsight.core.exchange.listings import intake
 from twinsight.core.exchange.listings.intake import Result
+from twinsight.core.indexing.apart import run_apart
 from twinsight.core.indexing.progress import Stage
 from twinsight.core.model.files import Kind
 from twinsight.core.review.queue import Selection
@@ -45,8 +47,9 @@ class ListingsDialog(JobDialog):
             self.accept()
             self.context.review(Selection("Listings", kind=Kind.LISTING))
             return
-        choices = self._table, self.key.text(), self.private.isChecked()
-        self.run(lambda library: intake.run(library, *choices, job=self.job), self._show)
+        private = self.private.isChecked()
+        work = partial(intake.run, table=self._table, key=self.key.text(), allow_private=private)
+        self.run(partial(run_apart, work=work, job=self.job), self._show)
 
     def _show(self, result: Result) -> None:
         self._imported = True

@@ -47,6 +47,9 @@ def test_listings_are_imported_reviewed_and_undone_in_the_window(
         qtbot.keyClick(review.rows, Qt.Key.Key_X)
         qtbot.waitUntil(lambda count=count: len(labels.every(library)) == count, timeout=PATIENCE_MS)
     assert seen == {"two · b": (["Price ≠"], ["a.jpg", "b.jpg"]), "two · <b>d": ([], [])}
+    review.filters.clear()
+    settle()
+    assert not review.model.queue, "The listings' photos are not asked about a second time."
     a, b, c, d = listings.load(library)
     assert {x.key: x.verdict for x in labels.every(library)} == dict.fromkeys(
         [(a, b), (c, d)], Verdict.DISTINCT
