@@ -121,6 +121,11 @@ class AnswerCard(QFrame):
                 f"Seen before{distance}",
                 f"A copy of {wording.shown(answer.duplicate_of)}",
             )
+        elif answer.out_of_reach:
+            unseen = wording.shown(answer.out_of_reach[0].name)
+            self._say(
+                "question", "doubt", "Cannot tell", f"It resembles {unseen}, which is offline or has changed."
+            )
         elif answer.content.paths:
             self._say(
                 "library", "good", "In the library", "It is an original: no earlier file holds all of it."

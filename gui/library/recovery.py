@@ -29,7 +29,7 @@ class RestoreOffer(QDialog):
         self.words = EmptyState(
             "warning",
             "This library is damaged",
-            f"{wording.shown(path)} can be restored from its latest backup, with the later verdicts that can"
+            f"{wording.shown(path)} can be restored from its latest backup, with the later work that can"
             " still be read. The damaged file is kept beside it, and your media is not touched.",
             self.restore,
             self._leave,
