@@ -39,6 +39,8 @@ class FiguresPanel(QWidget):
         self.wanted = QDoubleSpinBox(minimum=50, maximum=100, decimals=1, singleStep=0.5, suffix="%")
         self.wanted.setValue(100 * DEFAULT_PRECISION)
         self.wanted.setAccessibleName("Precision wanted")
+        self.wanted.setToolTip("Precision wanted")
+        self.wanted.setFixedWidth(88)
         self.wanted.valueChanged.connect(self._suggest)
         self.suggestions = {
             aim: button(aim.describe(DEFAULT_PRECISION), partial(self._take, aim)) for aim in Aim
@@ -66,14 +68,16 @@ class FiguresPanel(QWidget):
             ),
         }
         for name, estimate in (("Precision", at.precision), ("Recall", at.recall)):
-            figure = (
-                (f"{estimate.value:.1%}", f"{estimate.low:.1%} to {estimate.high:.1%}") if estimate else None
-            )
-            shown[name] = figure or ("—", "")
+            shown[name] = "—", ""
+            if estimate:
+                low, high = f"{estimate.low:.1%}", f"{estimate.high:.1%}"
+                shown[name] = f"{estimate.value:.1%}", f"{low} to {high}" if low != high else ""
         for name, (value, detail) in shown.items():
             self.values[name].setText(value)
             self.details[name].setText(detail)
         basis = f"90% intervals from {wording.count(study.labels, 'label')}. Recall is among the candidates."
+        if study.best >= study.survey.complete_to < study.scale.limit:
+            basis += f" Suggestions end where the search does, at {study.survey.complete_to:g}."
         advice = "Calibrate asks for the labels that tell most." if at.caveat == study.lacking else at.caveat
         self.note.setText(advice if at.caveat and advice else basis)
         self.misjudged.setEnabled(wrong > 0)
@@ -82,7 +86,11 @@ class FiguresPanel(QWidget):
         offered = self._study.suggestions(self.precision) if self._study else {}
         for aim, made in self.suggestions.items():
             value = offered.get(aim)
-            name = "For precision" if aim is Aim.PRECISION else aim.describe(self.precision)
+            name = (
+                f"For {self.wanted.value():g}% precision"
+                if aim is Aim.PRECISION
+                else aim.describe(self.precision)
+            )
             made.setText(f"{name}: {'none' if value is None else f'{value:g}'}")
             made.setToolTip(aim.describe(self.precision))
             made.setEnabled(value is not None)
