@@ -1,23 +1,23 @@
-"""Takes the pictures in docs/images from the real window, on the sample library.
+"""Takes the pictures in docs/images from the real window, on the sample library. Needs pngquant.
 
 QT_QPA_PLATFORM=offscreen uv run python -m docs.screenshots
 """
 
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
-
-from PIL import ImageQt
 
 from tests.benchmarks.on_screen import run_for, run_until, running_window
 from twinsight.core.demo import sample
 from twinsight.core.library import pairs
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Verdict
+from twinsight.core.model.pairs import Measure, Threshold, Verdict
 from twinsight.gui.commands import Command, Tab
 
 IMAGES = Path(__file__).with_name("images")
 SIZE = 1440, 860
+SHOWN = frozenset({"balloons.mp4", "balloons_repost.mp4"})
 # The sample's only files that resemble others without being copies of them.
 LOOK_ALIKES = {"another boat.mp4", "limes.jpg"}
 
@@ -33,42 +33,53 @@ def settle(window):
 def save(window, name):
     settle(window)
     window.toast.dismiss()
-    picture = ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
-    picture.save(IMAGES / f"{name}.png", optimize=True)
+    path = IMAGES / f"{name}.png"
+    window.grab().save(str(path))
+    subprocess.run(["pngquant", "--force", "--speed=1", "--strip", "--output", path, path], check=True)
+
+
+def candidates(window):
+    """Every pair, by the names of its two files."""
+    found = []
+    queue = window.screens[Tab.REVIEW].model.queue
+    keys = [queue.key(row) for row in range(len(queue))]
+    window.context.library.read(lambda library: pairs.load(library, keys), found.extend)
+    run_until(lambda: found)
+    return {frozenset(path.name for path in pair.paths): pair for pair in found}
 
 
 def take(window, media):
-    context, review = window.context, window.screens[Tab.REVIEW]
+    actions, library = window.context.actions, window.context.library
     window.resize(*SIZE)
-    context.actions[Command.LOOK_DARK].trigger()
+    actions[Command.LOOK_DARK].trigger()
     indexing = window.screens[Tab.LIBRARY].indexing
     indexing.add([media])
     run_until(lambda: indexing.scanning)
     run_until(lambda: not indexing.scanning)
     settle(window)
 
-    queue, found = review.model.queue, []
-    keys = [queue.key(row) for row in range(len(queue))]
-    context.library.read(lambda library: pairs.load(library, keys), found.extend)
-    run_until(lambda: found)
-    named = {frozenset(path.name for path in pair.paths): pair for pair in found}
-    review.place.seek(named[frozenset({"balloons.mp4", "balloons_repost.mp4"})].key)
+    review = window.screens[Tab.REVIEW]
+    review.model.load(review.model.filter, review.model.order)  # In order, which a scan does not keep.
+    settle(window)
+    found = candidates(window)
+    review.place.seek(found[SHOWN].key)
     save(window, "review")
 
-    for names, pair in named.items():
-        if pair.distance <= context.library.thresholds[pair.kind].value and not names & LOOK_ALIKES:
-            context.library.give([pair.key], Verdict.DUPLICATE)
-        else:
-            context.library.give([pair.key], Verdict.DISTINCT)
-    context.actions[Command.LOOK_LIGHT].trigger()
-    window.show_tab(Tab.THRESHOLD)
-    settle(window)
-    window.screens[Tab.THRESHOLD].kinds[Kind.PHOTO].click()
-    window.screens[Tab.THRESHOLD].measures["dhash_distance"].click()
-    save(window, "tuning")
-
+    for names, pair in found.items():
+        library.give([pair.key], Verdict.DISTINCT if names & LOOK_ALIKES else Verdict.DUPLICATE)
+    actions[Command.LOOK_LIGHT].trigger()
     window.show_tab(Tab.GROUPS)
+    settle(window)
+    groups = window.screens[Tab.GROUPS].confirmed
+    groups.list.fill(len(groups.keys), at=1)
     save(window, "clean-up")
+
+    window.show_tab(Tab.THRESHOLD)
+    for bits in 26, 9:  # The first widens the search.
+        library.set_threshold(Kind.PHOTO, Threshold(Measure.DHASH, bits))
+        settle(window)
+    window.screens[Tab.THRESHOLD].kinds[Kind.PHOTO].click()
+    save(window, "tuning")
 
 
 def main():
