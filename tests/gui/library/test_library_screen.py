@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.gui.conftest import PATIENCE_MS
-from tests.media import scene, write_photo
 from tests.rows import add_content, add_pair
 from twinsight.core.indexing.progress import Stage
 from twinsight.core.library import backups, labels, locks
@@ -96,12 +95,13 @@ def test_a_dropped_file_is_looked_up_and_stored_only_on_request(open_window, she
     until(lambda: shelf.files() == ["a.jpg", "../copy.jpg", "../new.jpg"])
 
 
-def test_a_file_is_not_called_new_while_its_look_alike_is_away(open_window, shelf, until):
-    original = shelf.photo("a.jpg", 1)
+def test_a_file_is_not_called_new_while_its_look_alike_is_away(open_window, shelf, home, until):
+    original = shelf.photo("a.jpg", 70)
     shelf.scan()
-    original.parent.rename(original.parent.with_name("unplugged"))
+    shutil.rmtree(home / "cache")
+    original.unlink()
     window = open_window()
-    window.context.files_dropped.emit([write_photo(original.parent.with_name("copy.jpg"), scene(1)[:, ::-1])])
+    window.context.files_dropped.emit([shelf.photo("../copy.jpg", 70, quality=40)])
     (card,) = window.screens[Tab.LIBRARY].checks.sheet.cards.values()
     until(lambda: card.verdict.text() != "Looking…")
     assert (card.verdict.text(), "a.jpg" in card.detail.text()) == ("Cannot tell", True)
