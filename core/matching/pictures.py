@@ -78,19 +78,23 @@ class Inspection:
         ]
 
     def sides(self) -> tuple[Side, Side]:
-        pictures = [self.a.picture, self.b.picture]
-        for one, other in ((0, 1), (1, 0)):
-            # Beside the whole of the other picture, what this one has more may be a surround that signing
-            # missed.
-            if self._kept[other] >= _ALL > self._kept[one]:
-                frames = np.array([grey(frame) for frame in self.frames[one]])
-                if is_set_in(frames, self._shared[one], pictures[one]):
-                    pictures[one] = self._shared[one]
+        pictures, shared = [self.a.picture, self.b.picture], list(self._shared)
         marked = np.median([found.marked for found in self.found], axis=0).tolist()
+        for one, other, onto_one in ((0, 1, self.geometry.inverse()), (1, 0, self.geometry)):
+            if self._kept[other] >= _ALL > self._kept[one]:
+                # Beside all of the other picture, what this one has more may be a surround that signing
+                # missed.
+                frames = np.array([grey(frame) for frame in self.frames[one]])
+                pictures[one] = (
+                    shared[one] if is_set_in(frames, shared[one], pictures[one]) else pictures[one]
+                )
+            elif self._kept[other] < _ALL and np.allclose(onto_one.rect(pictures[other]), Rect(), atol=0.02):
+                # The other picture fills this frame, so what signing took for a border is a bar laid over it.
+                marked[one] = 1 - (1 - marked[one]) * pictures[one].area
+                pictures[one], shared[one], shared[other] = Rect(), Rect(), pictures[other]
+                break
         detail = np.mean([found.detail for found in self.found], axis=0)
-        a, b = map(
-            Side, pictures, self._shared, marked, (detail / detail.max()).tolist(), self.found[0].tones
-        )
+        a, b = map(Side, pictures, shared, marked, (detail / detail.max()).tolist(), self.found[0].tones)
         return a, b
 
     def framing_doubts(self) -> list[float]:

@@ -59,6 +59,7 @@ class Cache:
         """Keep the entries that were used last."""
         room = self.limit // _SHARDS
         for entry in sorted(os.scandir(shard), key=lambda entry: -entry.stat().st_mtime):
-            room -= entry.stat().st_size
-            if room < 0:
+            if entry.stat().st_size <= room:
+                room -= entry.stat().st_size
+            else:
                 os.unlink(entry.path)

@@ -145,3 +145,14 @@ def test_a_file_replaced_since_its_scan_is_not_compared_in_its_old_name(shelf, h
     shelf.photo("old.jpg", 41)
     shelf.scan()
     assert set(shelf.pairs()) == {("copy.jpg", "old.jpg")}
+
+
+def test_a_bar_along_an_edge_is_a_mark_and_no_crop(shelf, pair):
+    barred = scene(1, SIZE)
+    barred[420:] = 30
+    write_photo(shelf / "a.png", scene(1, SIZE))
+    write_photo(shelf / "b.png", barred)
+    shelf.scan()
+    alignment = pair("a.png", "b.png")[1]
+    assert (alignment.a.shared, alignment.b.picture) == (Rect(), Rect())
+    assert (alignment.a.marked, alignment.b.marked) == pytest.approx((0, 0.125), abs=0.02)

@@ -108,3 +108,11 @@ def test_a_song_with_cover_art_is_no_video(shelf):
     shelf.scan()
     assert shelf.files() == ["cover.jpg"]
     assert shelf.problems() == {"song.mp4": "It has sound, but no moving picture."}
+
+
+def test_a_long_slide_show_is_matched_from_few_frames(shelf, home):
+    for crf in (20, 30):
+        write_video(shelf / f"{crf}.mkv", [scene(n) for n in range(4)], times=[0, 600, 1200, 1800], crf=crf)
+    shelf.scan()
+    assert list(shelf.pairs()) == [("20.mkv", "30.mkv")]
+    assert sum(path.stat().st_size for path in home.glob("cache/*/frames/*/*")) < 100e6
