@@ -17,6 +17,7 @@ _GRAIN = 2.0
 # A pixel has changed when it is this many grey levels from where the other picture puts it, more on edges.
 _CHANGE = 16.0
 _EDGE_SLACK = 0.2
+_RIM = 13
 # Pixels that a change of colour is fitted to.
 _SAMPLES = 1000
 
@@ -54,7 +55,9 @@ def differences(a: Pixels, b: Pixels, valid: Pixels, sideways: bool = False) -> 
     tolerance = np.where(inner, max(_CHANGE, 4 * noise) + _EDGE_SLACK * edges, np.inf).astype(np.float32)
     found = explain((a, b), (toned_a, toned_b), tolerance, sideways)
     covered = cv2.dilate(cv2.bitwise_or(*found.overlays), box(7, 7))
-    telling = structure * inner * (1 - covered)
+    # A mere gradient looks like structure where it is cut off, so the rim does not count.
+    rim = min(_RIM, min(valid.shape) // 2) | 1
+    telling = structure * cv2.erode(valid, box(rim, rim), borderValue=0) * (1 - covered)
     same = telling * np.clip(2.5 * likeness - 1, 0, 1)
     area = max(1, int(inner.sum()))
     return Differences(

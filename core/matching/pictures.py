@@ -25,7 +25,8 @@ _MARKED = 0.65
 _LINED_UP = 0.75
 # A copy keeps at least this share of the one picture, and of the other: an upright crop of a wide frame.
 _KEPT = 0.45, 0.22
-_INSET = 0.07
+# An inset may be a smaller share, if it has pixels enough not to fit by chance.
+_INSET, _INSET_PIXELS = 0.07, 2000
 _ALL = 0.93
 
 
@@ -104,7 +105,7 @@ class Inspection:
         """
         kept = sorted(self._kept, reverse=True)
         # One picture that lies wholly inside the other may be small there: on a backdrop, or in a collage.
-        least = (_KEPT[0], _INSET) if kept[0] >= _ALL else _KEPT
+        least = (_KEPT[0], _INSET) if kept[0] >= _ALL and self.canvas.valid.size >= _INSET_PIXELS else _KEPT
         too_little = [
             rising(limit / (share + 1e-6), 1.0, 3) for share, limit in zip(kept, least, strict=True)
         ]

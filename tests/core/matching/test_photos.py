@@ -156,3 +156,17 @@ def test_a_bar_along_an_edge_is_a_mark_and_no_crop(shelf, pair):
     alignment = pair("a.png", "b.png")[1]
     assert (alignment.a.shared, alignment.b.picture) == (Rect(), Rect())
     assert (alignment.a.marked, alignment.b.marked) == pytest.approx((0, 0.125), abs=0.02)
+
+
+@pytest.mark.parametrize("side", [32, 400])
+def test_plain_gradients_are_no_copies(shelf, side):
+    x, y = np.meshgrid(*[np.linspace(0, 255, side)] * 2)
+    for name, channels in {
+        "a": (x, x, x),
+        "b": (y, 0 * y, 255 - y),
+        "c": (x, y, x),
+        "d": (x / 2, x, x),
+    }.items():
+        write_photo(shelf / f"{name}.png", np.dstack(channels).astype(np.uint8))
+    shelf.scan()
+    assert shelf.pairs() == {}
