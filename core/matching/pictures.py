@@ -107,7 +107,8 @@ class Inspection:
         # One picture that lies wholly inside the other may be small there: on a backdrop, or in a collage.
         least = (_KEPT[0], _INSET) if kept[0] >= _ALL and self.canvas.valid.size >= _INSET_PIXELS else _KEPT
         too_little = [
-            rising(limit / (share + 1e-6), 1.0, 3) for share, limit in zip(kept, least, strict=True)
+            rising((limit / (share + 1e-6)) ** 3 - limit**3, 1 - limit**3)
+            for share, limit in zip(kept, least, strict=True)
         ]
         return [*(min(doubt, 60.0) for doubt in too_little), 6 * (1 - kept[1]), 8 * self._marked**0.5]
 
