@@ -117,6 +117,9 @@ def step_back(niceness: int) -> None:
 
 def _prepare(niceness: int) -> None:
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
+    # A spawned worker first imports its parent's script. If that loads NumPy, its threads have started
+    # already.
+    loaded_early = "numpy" in sys.modules
     # pebble's own handler would wait for a decoder that hangs.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -129,6 +132,13 @@ def _prepare(niceness: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
     # While the scan is still listing files.
     import twinsight.core.signature.signing  # noqa: F401
+
+    if loaded_early:
+        import cv2
+        import threadpoolctl
+
+        cv2.setNumThreads(1)
+        threadpoolctl.threadpool_limits(1)
 
 
 def _end_with_parent() -> None:

@@ -34,17 +34,16 @@ def real_rectangle(frames: Pixels) -> Rect:
     if min(height, width) < 24:
         return Rect()
     deep = frames.astype(np.int16)
-    moved = deep - np.sort(deep, axis=0)[len(deep) // 2]
-    detail, changes = _fine(deep), _fine(moved)
-    # In a video that moves, what stands still is ground too, however busy.
-    layers = [deep, moved] if changes.mean() >= _MOVING else [deep]
-    (left, right), (top, bottom) = _steps(layers), _steps([layer.swapaxes(1, 2) for layer in layers])
-    stirs = (np.abs(moved) > _QUIET).any(0)
-    busy = cv2.integral(
-        detail if len(layers) == 1 else 0.3 * detail + changes + 0.7 * stirs, sdepth=cv2.CV_64F
-    )
-    alive, most = (detail, _BUSY_SHARE) if len(deep) == 1 else (changes, _CHANGING_SHARE)
-    ground = cv2.integral(alive, sdepth=cv2.CV_64F)
+    layers, weight = deep[None], _fine(deep)
+    alive, most = weight, _BUSY_SHARE
+    if len(deep) > 1:
+        moved = deep - np.sort(deep, axis=0)[len(deep) // 2]
+        alive, most = _fine(moved), _CHANGING_SHARE
+        if alive.mean() >= _MOVING:  # In a video that moves, what stands still is ground too, however busy.
+            layers = np.array([deep, moved])
+            weight = 0.3 * weight + alive + 0.7 * (np.abs(moved) > _QUIET).any(0)
+    (left, right), (top, bottom) = _steps(layers.swapaxes(2, 3)), _steps(layers)
+    busy, ground = (cv2.integral(part, sdepth=cv2.CV_64F) for part in (weight, alive))
     x0, x1, y0, y1 = np.ix_(_lines(left, 0), _lines(right, width), _lines(top, 0), _lines(bottom, height))
     across, down = np.maximum(x1 - x0, 1), np.maximum(y1 - y0, 1)
     inside = busy[y1, x1] - busy[y0, x1] - busy[y1, x0] + busy[y0, x0]
@@ -69,10 +68,10 @@ def real_rectangle(frames: Pixels) -> Rect:
         least = np.maximum(least, _LONE_SUPPORT - area / (width * height))
         valid &= ~alone | (far - near >= _LONE_KEPT * size)
         for totals, line, edge in zip(steps, (near, far), (0, size), strict=True):
-            support = (totals[stop, line] - totals[start, line]) / length
+            support = (totals[line, stop] - totals[line, start]) / length
             valid &= (line == edge) | (support >= least)
             score = score + np.where(
-                line == edge, 0, (support - _CENTRED_SUPPORT) * length / (len(totals) - 1)
+                line == edge, 0, (support - _CENTRED_SUPPORT) * length / (totals.shape[1] - 1)
             )
     i, j, k, m = np.unravel_index(np.argmax(np.where(valid, score, -np.inf)), valid.shape)
     return Rect(
@@ -122,25 +121,26 @@ def _fine(frames: Pixels) -> Pixels:
     return often
 
 
-def _steps(layers: list[Pixels]) -> tuple[Pixels, Pixels]:
-    """Running totals, down each boundary between columns, of steps with ground to their left and to their
-    right.
+def _steps(layers: Pixels) -> tuple[Pixels, Pixels]:
+    """Running totals, along each boundary between rows, of steps with ground above them and below them.
 
     Scaling smears a step over two pixels, so the ground starts one further.
     """
-    slope = np.abs(np.diff(np.pad(layers, ((0, 0), (0, 0), (0, 0), (3, 3)), mode="edge")))
-    here, ground = slope[..., 2:-2], slope <= _QUIET
-    step = (here + np.maximum(slope[..., 1:-3], slope[..., 3:-1]) // 2 >= _STEP) & (here > _QUIET // 2)
-    totals = []
-    for beside, further in ((slope[..., 1:-3], ground[..., :-4]), (slope[..., 3:-1], ground[..., 4:])):
-        often = (step & further & (here >= beside)).any(0).mean(0, dtype=np.float32)
+    *stack, rows, columns = layers.shape
+    slope = np.zeros((*stack, rows + 5, columns), np.int16)
+    slope[:, :, 3:-3] = np.abs(np.diff(np.ascontiguousarray(layers), axis=2))
+    further_up, up, here, down, further_down = (slope[:, :, n : n + rows + 1] for n in range(5))
+    step = (here + (np.maximum(up, down) >> 1) >= _STEP) & (here > _QUIET // 2)
+    totals = np.zeros((2, rows + 1, columns + 1), np.float32)
+    for total, beside, further in zip(totals, (up, down), (further_up, further_down), strict=True):
+        often = (step & (further <= _QUIET) & (here >= beside)).any(0).sum(0, dtype=np.float32)
         # A dark scene hides an edge in some frames, and an intro in others.
-        totals.append(np.pad(np.minimum(often * 1.3, 1).cumsum(0), ((1, 0), (0, 0))))
+        np.cumsum(np.minimum(often * (1.3 / stack[1]), 1), axis=1, out=total[:, 1:])
     return totals[0], totals[1]
 
 
 def _lines(steps: Pixels, edge: int) -> Pixels:
-    total = steps[-1]
+    total = np.ascontiguousarray(steps[:, -1])
     peaks = total * (total >= cv2.dilate(total[None], np.ones((1, 3), np.uint8))[0])
     peaks[[1, 2, -2, -3]] = 0  # So thin a border is not worth cutting.
     return np.array([edge, *np.argsort(-peaks, kind="stable")[:_LINES]])
