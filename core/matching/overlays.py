@@ -115,19 +115,18 @@ class _Changes:
                 side = int(changed[1] + 0.01 * (self._b_share(region) - 0.5) > changed[0])
                 if (shape := shapes[side]) is None or changed[side] < 0.25:
                     break
-                self._take(cv2.dilate(shape, box(self._stroke + 2, self._stroke + 2)), side)
+                self._take(cv2.dilate(shape, box(self._stroke + 2, self._stroke + 2)), self._outlined(shape))
 
     def take_the_rest(self) -> None:
         for region in self._clusters():
             share = self._b_share(region)
-            side = int(share > 0.5) if max(share, 1 - share) >= _ONE_SIDED else None
-            regular = is_regular(region)
-            if side is None or self._thick_share(region) > 0.2:
-                side = self._painter(region, side) if regular or _is_corner_logo(region) else None
-            if side is None and regular and region.mean() <= _LOGO_AREA:
-                side = int(share > 0.5)
-            if side is not None:
-                self._take(region, side)
+            one_sided, regular = max(share, 1 - share) >= _ONE_SIDED, is_regular(region)
+            if one_sided and self._thick_share(region) <= 0.2:
+                self._take(region, int(share > 0.5))
+            elif (regular and region.mean() <= _LOGO_AREA) or (
+                (regular or _is_corner_logo(region)) and (one_sided or self._painted(region))
+            ):
+                self._take(region, self._outlined(region))
             elif (region & self._left & self._thick).mean() >= _SPECK:
                 here = (region & self._left) > 0
                 self._found.foreign[here] = np.maximum(self._thick[here], _OUTLINE_WEIGHT)
@@ -142,10 +141,18 @@ class _Changes:
         self._found.overlays[side][region > 0] = 1
         self._left[region > 0] = 0
 
-    def _painter(self, region: Pixels, otherwise: int | None) -> int | None:
-        """The side that alone is largely of one colour there. Paint that hides detail adds no structure."""
+    def _painted(self, region: Pixels) -> bool:
+        """Whether just one side is largely of one colour there. Paint that hides detail adds no structure."""
         a, b = (cv2.mean(paint(self._pictures[n], self._toned[1 - n], region), region)[0] for n in (0, 1))
-        return int(b > a) if abs(a - b) >= (0.2 if otherwise is None else 0.5) else otherwise
+        return bool(abs(a - b) >= 0.2)
+
+    def _outlined(self, shape: Pixels) -> int:
+        """The side that a shape was drawn on: the one with an edge along its outline."""
+        outline = cv2.morphologyEx(shape, cv2.MORPH_GRADIENT, box(3, 3))
+        a, b = (
+            sum(cv2.mean(cv2.morphologyEx(p, cv2.MORPH_GRADIENT, box(3, 3)), outline)) for p in self._toned
+        )
+        return int(b > a)
 
     def _thick_share(self, region: Pixels) -> float:
         return float(cv2.mean(self._thick, cv2.bitwise_and(region, self._left))[0])

@@ -15,6 +15,7 @@ def running_window(library, home):
 
     with running(start_qt(), library, []) as desktop:
         desktop.window.resize(1920, 1080)
+        desktop.window.activateWindow()  # Keys reach only an active window, and Xvfb has no manager to ask.
         yield desktop.window
         desktop.window.close()
 

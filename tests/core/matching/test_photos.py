@@ -170,3 +170,24 @@ def test_plain_gradients_are_no_copies(shelf, side):
         write_photo(shelf / f"{name}.png", np.dstack(channels).astype(np.uint8))
     shelf.scan()
     assert shelf.pairs() == {}
+
+
+@pytest.mark.parametrize("ground", ["plain", "detailed"])
+def test_a_logo_is_put_on_the_side_that_has_it(shelf, pair, ground):
+    clean = scene(1, SIZE)
+    if ground == "plain":
+        clean[:150] = np.linspace(200, 230, SIZE[0])[:, None]
+    marked = cv2.putText(
+        cv2.rectangle(clean.copy(), (480, 30), (610, 100), (220, 40, 40), -1),
+        "TV",
+        (510, 85),
+        0,
+        1.5,
+        (255,) * 3,
+        4,
+    )
+    write_photo(shelf / "a.png", clean)
+    write_photo(shelf / "b.png", marked)
+    shelf.scan()
+    alignment = pair("a.png", "b.png")[1]
+    assert alignment.a.marked < 0.005 < alignment.b.marked
