@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinsight.core.exchange.disjoint_sets import DisjointSets
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.errors import TwinsightError
 
 NAMES = ("train", "validation", "test")

@@ -1,21 +1,21 @@
 """The comparisons that wait: likeliest first, and no more than it takes to keep a large group connected."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Mapping
 
 from twinsight.core.indexing.candidates import FULL_GROUP
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.pairs import PairKey
 
 
 class Agenda:
     def __init__(self, likelihoods: Mapping[PairKey, float]) -> None:
         self._heap: list[tuple[float, PairKey]] = []
-        # Whole copies found so far, as a forest. Each root knows its size.
-        self._parents: dict[int, int] = {}
+        # Whole copies found so far, and the size of each group by its root.
+        self._groups = DisjointSets()
         self._sizes: dict[int, int] = {}
         # For a comparison under way between a file and a large group: the others that wait for its result.
-        self._behind: dict[PairKey, list[tuple[float, PairKey]]] = defaultdict(list)
+        self._behind: dict[PairKey, list[tuple[float, PairKey]]] = {}
         self._under_way: dict[PairKey, PairKey] = {}
         self.add(likelihoods)
 
@@ -33,7 +33,7 @@ class Agenda:
         while self._heap and len(taken) < count:
             entry = heapq.heappop(self._heap)
             key = entry[1]
-            groups = PairKey.of(*map(self._root, key))
+            groups = PairKey.of(*map(self._groups.root, key))
             if max(self._sizes.get(root, 1) for root in groups) <= FULL_GROUP:
                 taken.append(key)
             elif groups.a == groups.b:
@@ -47,15 +47,9 @@ class Agenda:
 
     def done(self, key: PairKey, whole_copies: bool) -> None:
         if whole_copies:
-            small, large = sorted(map(self._root, key), key=lambda root: self._sizes.get(root, 1))
-            if small != large:
-                self._parents[small] = large
-                self._sizes[large] = self._sizes.get(large, 1) + self._sizes.pop(small, 1)
+            kept, merged = self._groups.join(*key)
+            if kept != merged:
+                self._sizes[kept] = self._sizes.get(kept, 1) + self._sizes.pop(merged, 1)
         if key in self._under_way:
             for entry in self._behind.pop(self._under_way.pop(key)):
                 heapq.heappush(self._heap, entry)
-
-    def _root(self, content_id: int) -> int:
-        while content_id in self._parents:
-            content_id = self._parents[content_id]
-        return content_id

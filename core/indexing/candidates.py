@@ -30,6 +30,11 @@ _BLOCK = 20_000
 _SAVE_AFTER = 10_000
 
 
+def dhash_radius(library: Library, kind: Kind) -> int:
+    """How far a scan searches by dHash: past its usual radius when the chosen threshold is looser."""
+    return max(COMPLETE_TO[kind], int(settings.threshold(library, kind, Measure.DHASH).value))
+
+
 @dataclass(slots=True)
 class _Indexes:
     """`last` is the latest signature that they hold."""
@@ -86,7 +91,7 @@ class Finder:
         ids, strengths = self._indexes.views.near(signature.views)
         most = FULL_GROUP * (1 + len(signature.views) // _VIEWS_A_GROUP)
         found = dict(zip(ids[:most].tolist(), strengths[:most].tolist(), strict=True))
-        radius = max(COMPLETE_TO[kind], int(settings.threshold(self._library, kind, Measure.DHASH).value))
+        radius = dhash_radius(self._library, kind)
         hashes = np.array([signature.dhashes], np.uint64)
         near = self._indexes.hashes[kind].near(
             hashes, radius, _DHASH_KEPT * COMPLETE_TO[kind], _DHASH_DEEPEST

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from twinsight.core.indexing.agenda import Agenda
-from twinsight.core.indexing.candidates import FULL_GROUP, Finder
+from twinsight.core.indexing.candidates import FULL_GROUP, Finder, dhash_radius
 from twinsight.core.indexing.scoring import Scorer
-from twinsight.core.library import comparisons, contents, evidence, pairs, settings, signatures
+from twinsight.core.library import comparisons, contents, evidence, pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.matching.compare import compare
-from twinsight.core.matching.dhash_search import COMPLETE_TO
 from twinsight.core.matching.evidence import DOUBTFUL, MATCHER_VERSION, UNRELATED, Evidence
 from twinsight.core.matching.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.subject import Subject
@@ -19,7 +18,7 @@ from twinsight.core.matching.templates import concerns_templates
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Kind
-from twinsight.core.model.pairs import Measure, PairKey
+from twinsight.core.model.pairs import PairKey
 from twinsight.core.signature.hashes import dhash_distance
 
 # Comparisons in one task. More share the cost of a message; fewer show pairs sooner.
@@ -169,8 +168,7 @@ class Pairing:
                 evidence.mark_unscored(library, key)
             return
         # Strangers whose dHashes are close are what a threshold on that measure has to be judged by.
-        radius = max(COMPLETE_TO[kind], settings.threshold(library, kind, Measure.DHASH).value)
-        if (bits is not None and bits <= radius) or pairs.load(library, [key]):
+        if (bits is not None and bits <= dhash_radius(library, kind)) or pairs.load(library, [key]):
             pairs.save(library, key, kind, UNRELATED, bits, None, MATCHER_VERSION)
 
     def _propose_copies_of(self, content_id: int, newcomer: int) -> None:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from twinsight.core.exchange.disjoint_sets import DisjointSets
 from twinsight.core.library import listings
 from twinsight.core.library.database import Library
 from twinsight.core.library.listings import Link
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.listings import Listing, MatchedBy
 from twinsight.core.model.pairs import Verdict
 

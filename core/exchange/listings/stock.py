@@ -7,7 +7,7 @@ they are of different things.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from twinsight.core.exchange.disjoint_sets import DisjointSets
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.listings import Listing, site
 from twinsight.core.review import fields
 
