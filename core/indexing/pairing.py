@@ -10,7 +10,6 @@ from twinsight.core.indexing.candidates import FULL_GROUP, Finder, dhash_radius
 from twinsight.core.indexing.scoring import Scorer
 from twinsight.core.library import comparisons, contents, evidence, pairs, signatures
 from twinsight.core.library.database import Library
-from twinsight.core.matching.compare import compare
 from twinsight.core.matching.evidence import DOUBTFUL, MATCHER_VERSION, UNRELATED, Evidence
 from twinsight.core.matching.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.subject import Subject
@@ -38,7 +37,7 @@ class Comparisons:
         results = {}
         for key in self.keys:
             try:
-                results[key] = compare(self.subjects[key.a], self.subjects[key.b])
+                results[key] = _compare(self.subjects[key.a], self.subjects[key.b])
             except UnreadableError:
                 continue
         return results
@@ -83,8 +82,7 @@ class Pairing:
     def add(self, content_id: int) -> None:
         """Search for the candidates of a content whose signature has been saved."""
         signature = signatures.load(self._library, [content_id])[content_id]
-        kind = contents.kind_of(self._library, content_id)
-        found = self._finder.candidates(kind, signature)
+        found = self._finder.candidates(contents.kind_of(self._library, content_id), signature)
         with self._library.transaction():
             self._propose(content_id, found)
             signatures.mark_searched(self._library, content_id)
@@ -142,7 +140,7 @@ class Pairing:
         known, scorer, matches = contents.load(self._library, others), Scorer(self._library), []
         for content_id, other in others.items():
             try:
-                found = compare(subject, other)
+                found = _compare(subject, other)
             except UnreadableError:
                 found = None
             bits = dhash_distance(subject.signature.dhashes, other.signature.dhashes)
@@ -202,6 +200,13 @@ class Pairing:
             for c in held
             if c.id in signed
         }
+
+
+def _compare(a: Subject, b: Subject) -> Evidence | None:
+    # Here, so that a process that only hands out comparisons loads no decoder.
+    from twinsight.core.matching.compare import compare
+
+    return compare(a, b)
 
 
 def _kind(a: Subject, b: Subject) -> Kind:

@@ -7,7 +7,7 @@ from twinsight.core.media import identity
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import NOT_MEDIA, UnreadableError
 from twinsight.core.model.files import Decoder, Kind
-from twinsight.core.signature.signing import Signed, sign
+from twinsight.core.signature.signature import Signed
 
 # Signing has just read all of a photo, and most of a video this small, so their digest is nearly free.
 # With one, a file that was only touched can be told from one that was edited.
@@ -24,6 +24,9 @@ class Reading:
 
 
 def read(path: Path, size: int, decoder: Decoder) -> Reading:
+    # Here, so that the process that hands out this task loads no decoder.
+    from twinsight.core.signature.signing import sign
+
     fingerprint = identity.fingerprint(path)
     if _is_source_code(path):
         raise UnreadableError(NOT_MEDIA)

@@ -105,7 +105,7 @@ class Scanner:
 
     def _index(self, found: Survey) -> int:
         """Returns how many of the changed paths were only links."""
-        # These load the decoders, which takes as long as the workers need to start.
+        # These load NumPy, while the workers start.
         from twinsight.core.indexing.dispatch import Dispatch
         from twinsight.core.indexing.intake import Intake
         from twinsight.core.library import signatures

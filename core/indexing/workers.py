@@ -1,5 +1,6 @@
 """Worker processes on this machine. They import this module first, so it imports nothing heavy."""
 
+import gc
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -16,6 +17,7 @@ import pebble
 
 # Room for two copies of the largest picture that is accepted. More would let one file stall a laptop.
 MEMORY_LIMIT = 4 * 1024**3
+_KEPT_BLOCK = 31 * 1024**2
 _NICENESS = 10
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 _THREAD_COUNTS = (
@@ -130,8 +132,14 @@ def _prepare(niceness: int) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY or soft > MEMORY_LIMIT:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
-    # While the scan is still listing files.
+    # glibc then keeps freed blocks up to this size, instead of having fresh pages cleared for each picture.
+    bytes(_KEPT_BLOCK)
+    # While the scan is still listing files. What the imports make stays, so no collection need look at it.
+    gc.disable()
     import twinsight.core.signature.signing  # noqa: F401
+
+    gc.freeze()
+    gc.enable()
 
     if loaded_early:
         import cv2

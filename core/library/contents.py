@@ -4,13 +4,15 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, fields
+from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 
 from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Content, Facts, Kind
 
 _FACTS = ", ".join(field.name for field in fields(Facts))
+_values = attrgetter(*_FACTS.split(", "))
 
 
 def to_path(stored: bytes) -> Path:
@@ -18,7 +20,7 @@ def to_path(stored: bytes) -> Path:
 
 
 def add(library: Library, path: Path, size: int, fingerprint: str, digest: str | None, facts: Facts) -> int:
-    values = (fingerprint, digest, size, os.fsencode(path), *astuple(facts))
+    values = (fingerprint, digest, size, os.fsencode(path), *_values(facts))
     with library.transaction():
         (content_id,) = library.sql.execute(
             f"INSERT INTO contents (fingerprint, digest, size, last_path, {_FACTS})"
@@ -59,7 +61,7 @@ def set_digest(library: Library, content_id: int, digest: str) -> None:
 
 
 def set_facts(library: Library, content_id: int, facts: Facts) -> None:
-    values = astuple(facts)
+    values = _values(facts)
     with library.transaction():
         library.sql.execute(
             f"UPDATE contents SET ({_FACTS}) = ({', '.join('?' * len(values))}) WHERE id = ?",

@@ -7,24 +7,12 @@ from typing import Self
 import cv2
 import numpy as np
 
+from twinsight.core.matching.affine import matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 
 # A shared part with a side of fewer pixels than this has nothing to compare.
 _LEAST_SIDE = 8
-
-
-def matrix(geometry: Geometry) -> Pixels:
-    return np.array([*geometry, 0, 0, 1], float).reshape(3, 3)
-
-
-def geometry_of(affine: Pixels) -> Geometry:
-    return Geometry(*affine[:2].ravel().tolist())
-
-
-def onto(rect: Rect) -> Pixels:
-    """The map from the unit square to this rectangle."""
-    return np.array([[rect.width, 0, rect.left], [0, rect.height, rect.top], [0, 0, 1]])
 
 
 def _from_pixels(width: int, height: int) -> Pixels:

@@ -54,7 +54,9 @@ class DhashIndex:
         slot_radius = radius // self._slots
         keep = max(radius, keep or 0)
         hits = self._index.near(codes, keep // self._slots, slot_radius // 3, deepest)
-        count = max(1, len(self._ids.rows))
+        if not len(hits.codes):
+            return Near(*hits)
+        count = len(self._ids.rows)
         asked, held = np.divmod(np.unique(rows[hits.queries] * count + self._owners.rows[hits.codes]), count)
         distances = dhash_distances(hashes[asked], self._hashes.rows[held])
         close = distances <= keep

@@ -108,6 +108,8 @@ class HammingIndex:
             for asked, held in run.candidates(queries, reach, deepest):
                 differences = queries.take(asked) ^ run.codes.take(held)
                 close = np.nonzero(np.bitwise_count(differences) <= radius)
+                if not len(close[0]):
+                    continue
                 asked, held = (np.broadcast_to(side, differences.shape)[close] for side in (asked, held))
                 differences = differences[close]
                 rows = np.array([asked, held + offset, np.bitwise_count(differences)])

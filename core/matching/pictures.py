@@ -7,7 +7,8 @@ from typing import Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.canvas import Canvas, Layout, matrix
+from twinsight.core.matching.affine import matrix
+from twinsight.core.matching.canvas import Canvas, Layout
 from twinsight.core.matching.differences import Differences, differences
 from twinsight.core.matching.evidence import GRID, Cells, rising
 from twinsight.core.matching.texture import grey

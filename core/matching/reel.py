@@ -103,7 +103,7 @@ def nearest(known: Pixels, times: Pixels) -> Pixels:
 def small_photo(subject: Subject) -> Pixels:
     data = Cache.default().read(subject.key)
     if data is None:
-        data = pack_photo(read_photo(subject.source(), PHOTO_LONGEST).pixels)
+        data = pack_photo(read_photo(subject.source(), PHOTO_LONGEST, draft=True).pixels)
         Cache.default().write(subject.key, data)
     return unpack_photo(data)
 

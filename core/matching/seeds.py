@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.matching.canvas import geometry_of, onto
+from twinsight.core.matching.affine import geometry_of, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
-from twinsight.core.signature.views import TURNS
+from twinsight.core.signature.signature import TURNS
 
 # Unrelated views are about 32 bits apart, and the same view in a copy about 8.
 SIMILAR_BITS = 18

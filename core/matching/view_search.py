@@ -6,7 +6,7 @@ from twinsight.core.matching.growing import Growing
 from twinsight.core.matching.hamming import HammingIndex, Hits
 from twinsight.core.matching.seeds import PIECE, weight
 from twinsight.core.media.frames import Pixels
-from twinsight.core.signature.views import TURNS
+from twinsight.core.signature.signature import TURNS
 
 # Views further apart than this are mostly met by chance.
 _RADIUS = 13

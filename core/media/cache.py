@@ -36,18 +36,15 @@ class Cache:
                 checksum, data = entry.read(8), entry.read()
         except OSError:
             return None
-        return data if checksum == xxh3_64_digest(data) else None  # A power cut can leave half an entry.
+        # An entry may be half written: just now, or before a power cut.
+        return data if checksum == xxh3_64_digest(data) else None
 
     def write(self, key: str, data: bytes) -> None:
         path = self._path(key)
-        unfinished = path.with_suffix(f".{random.getrandbits(32):x}")
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            try:
-                unfinished.write_bytes(xxh3_64_digest(data) + data)
-                unfinished.replace(path)
-            finally:
-                unfinished.unlink(missing_ok=True)
+            with path.open("wb") as entry:
+                entry.writelines([xxh3_64_digest(data), data])
             if random.random() * self.limit < len(data) * _SHARDS * _TRIMS_PER_TURNOVER:
                 self._trim(path.parent)
 

@@ -34,6 +34,8 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+# Up to this ratio, interpolating passes over no pixel, and takes an eighth of the time of filtering.
+_SLIGHT_SHRINK = 1.5
 # What Pillow's plugins raise on broken data.
 _BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 
@@ -47,13 +49,16 @@ class Photo(NamedTuple):
     facts: Facts
 
 
-def read_photo(path: Path, longest: int | None = None) -> Photo:
-    """Decode no more than is needed for `longest` pixels on the long side."""
+def read_photo(path: Path, longest: int | None = None, draft: bool = False) -> Photo:
+    """Decode no more than is needed for `longest` pixels on the long side.
+
+    A draft is shrunk more roughly: quicker, and as good for signing and comparing.
+    """
     with open_source(path) as source, warnings.catch_warnings(action="ignore"):
         try:
             if formats.suffix_of(path.name) in formats.RAW and (raw := _read_raw(source, longest)):
                 return raw
-            return _read(source, longest)
+            return _read(source, longest, draft)
         except UnidentifiedImageError as error:
             raise NotAPhotoError("It is damaged, or not a photo in a known format.") from error
         except _BROKEN as error:
@@ -93,7 +98,7 @@ def _check_still(image: ImageFile.ImageFile) -> None:
         image.seek(0)
 
 
-def _read(source: BinaryIO, longest: int | None) -> Photo:
+def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
     image = _open(source)
     _check_size(*image.size)
     _check_still(image)
@@ -105,7 +110,7 @@ def _read(source: BinaryIO, longest: int | None) -> Photo:
         size, turn = image.size, None
     else:
         turn = _UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))
-    shown = _srgb(_shrink(_eight_bit(image), longest), image.info.get("icc_profile"))
+    shown = _srgb(_shrink(_eight_bit(image), longest, draft), image.info.get("icc_profile"))
     if turn is not None:
         shown = shown.transpose(turn)
         if exif[ExifTags.Base.Orientation] >= 5:
@@ -146,10 +151,13 @@ def _camera(exif: dict[int, Any]) -> dict[str, str | None]:
         for tag in (ExifTags.Base.Make, ExifTags.Base.Model, ExifTags.Base.DateTimeOriginal)
     )
     camera = model if model.lower().startswith(make.lower().partition(" ")[0]) else f"{make} {model}".strip()
-    try:
-        return {"camera": camera or None, "taken": datetime.strptime(taken, "%Y:%m:%d %H:%M:%S").isoformat()}
-    except ValueError:
-        return {"camera": camera or None}
+    with suppress(ValueError):
+        if taken:
+            return {
+                "camera": camera or None,
+                "taken": datetime.strptime(taken, "%Y:%m:%d %H:%M:%S").isoformat(),
+            }
+    return {"camera": camera or None}
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
@@ -166,8 +174,11 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
 
 
-def _shrink(image: Image.Image, longest: int | None) -> Image.Image:
-    return image.resize(fit(*image.size, longest), Image.Resampling.HAMMING, reducing_gap=2.0)
+def _shrink(image: Image.Image, longest: int | None, draft: bool = False) -> Image.Image:
+    size = fit(*image.size, longest)
+    if draft and 1 < max(image.size) / max(size) <= _SLIGHT_SHRINK:
+        return Image.frombytes(image.mode, size, cv2.resize(np.asarray(image), size).data)
+    return image.resize(size, Image.Resampling.HAMMING, reducing_gap=2.0)
 
 
 def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
@@ -177,7 +188,7 @@ def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
         with suppress(ImageCms.PyCMSError):
             target = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), target, outputMode="RGB") or image
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _read_raw(source: BinaryIO, longest: int | None) -> Photo | None:

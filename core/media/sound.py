@@ -3,11 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-import av
 import numpy as np
-from av.stream import Discard
 
-from twinsight.core.media.container import open_container
 from twinsight.core.media.frames import Pixels
 
 STEPS_A_SECOND = 25
@@ -32,6 +29,12 @@ def loudness(path: Path, start: float, seconds: float) -> Pixels:
 
 
 def _samples(path: Path, start: float, seconds: float) -> Pixels:
+    # Here, so that a scan of photos never loads FFmpeg.
+    import av
+    from av.stream import Discard
+
+    from twinsight.core.media.container import open_container
+
     parts, first = [np.zeros(0, np.float32)], None
     with open_container(path) as container, suppress(av.FFmpegError, ValueError, IndexError):
         stream, origin = container.streams.audio[0], (container.start_time or 0) / av.time_base

@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from twinsight.core.media.container import open_container
 from twinsight.core.media.frames import Frame
 from twinsight.core.media.grabber import Grabber
-from twinsight.core.media.video_opencv import OpenCVGrabber
-from twinsight.core.media.video_pyav import PyAVGrabber
-from twinsight.core.media.video_stream import VideoStream
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder, Facts, Kind
 
@@ -52,6 +48,12 @@ class Video:
 @contextmanager
 def open_video(path: Path, decoder: Decoder = Decoder.AUTO, draft: bool = False) -> Iterator[Video]:
     """A draft is decoded on one thread and without deblocking: quicker, and as good once shrunk."""
+    # Here, so that a scan of photos never loads FFmpeg.
+    from twinsight.core.media.container import open_container
+    from twinsight.core.media.video_opencv import OpenCVGrabber
+    from twinsight.core.media.video_pyav import PyAVGrabber
+    from twinsight.core.media.video_stream import VideoStream
+
     with open_container(path) as container:
         stream = VideoStream(container)
         pyav = PyAVGrabber(stream, draft)

@@ -67,12 +67,13 @@ def real_rectangle(frames: Pixels) -> Rect:
         # A small rectangle throws much away, so it has to be the plainer.
         least = np.maximum(least, _LONE_SUPPORT - area / (width * height))
         valid &= ~alone | (far - near >= _LONE_KEPT * size)
-        for totals, line, edge in zip(steps, (near, far), (0, size), strict=True):
-            support = (totals[line, stop] - totals[line, start]) / length
+        for side, line, edge in zip(steps, (near, far), (0, size), strict=True):
+            totals = np.zeros((line.size, side.shape[1] + 1), np.float32)
+            np.cumsum(side[line.ravel()], axis=1, out=totals[:, 1:])
+            each = np.arange(line.size).reshape(line.shape)
+            support = (totals[each, stop] - totals[each, start]) / length
             valid &= (line == edge) | (support >= least)
-            score = score + np.where(
-                line == edge, 0, (support - _CENTRED_SUPPORT) * length / (totals.shape[1] - 1)
-            )
+            score = score + np.where(line == edge, 0, (support - _CENTRED_SUPPORT) * length / side.shape[1])
     i, j, k, m = np.unravel_index(np.argmax(np.where(valid, score, -np.inf)), valid.shape)
     return Rect(
         *map(float, (x0.flat[i] / width, y0.flat[k] / height, x1.flat[j] / width, y1.flat[m] / height))
@@ -122,7 +123,7 @@ def _fine(frames: Pixels) -> Pixels:
 
 
 def _steps(layers: Pixels) -> tuple[Pixels, Pixels]:
-    """Running totals, along each boundary between rows, of steps with ground above them and below them.
+    """Along each boundary between rows, from 0 to 1: the steps with ground above them, and below them.
 
     Scaling smears a step over two pixels, so the ground starts one further.
     """
@@ -131,16 +132,17 @@ def _steps(layers: Pixels) -> tuple[Pixels, Pixels]:
     slope[:, :, 3:-3] = np.abs(np.diff(np.ascontiguousarray(layers), axis=2))
     further_up, up, here, down, further_down = (slope[:, :, n : n + rows + 1] for n in range(5))
     step = (here + (np.maximum(up, down) >> 1) >= _STEP) & (here > _QUIET // 2)
-    totals = np.zeros((2, rows + 1, columns + 1), np.float32)
-    for total, beside, further in zip(totals, (up, down), (further_up, further_down), strict=True):
-        often = (step & (further <= _QUIET) & (here >= beside)).any(0).sum(0, dtype=np.float32)
-        # A dark scene hides an edge in some frames, and an intro in others.
-        np.cumsum(np.minimum(often * (1.3 / stack[1]), 1), axis=1, out=total[:, 1:])
-    return totals[0], totals[1]
+    above, below = (
+        (step & (further <= _QUIET) & (here >= beside)).any(0).sum(0, dtype=np.float32)
+        for beside, further in ((up, further_up), (down, further_down))
+    )
+    # A dark scene hides an edge in some frames, and an intro in others.
+    lenient = 1.3 / stack[1]
+    return np.minimum(above * lenient, 1), np.minimum(below * lenient, 1)
 
 
 def _lines(steps: Pixels, edge: int) -> Pixels:
-    total = np.ascontiguousarray(steps[:, -1])
+    total = steps.sum(1)
     peaks = total * (total >= cv2.dilate(total[None], np.ones((1, 3), np.uint8))[0])
     peaks[[1, 2, -2, -3]] = 0  # So thin a border is not worth cutting.
     return np.array([edge, *np.argsort(-peaks, kind="stable")[:_LINES]])

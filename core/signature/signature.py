@@ -1,12 +1,14 @@
 """What is stored about a file's picture."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
+from twinsight.core.model.files import Facts
 
 # Stored signatures of another version are computed again.
 VERSION = 1
@@ -14,6 +16,11 @@ VERSION = 1
 # A view is a 64-bit code for one part of one frame. Its centre and size are shares of the frame.
 VIEW = np.dtype(
     [("code", "<u8"), ("time", "<f4"), ("x", "<f2"), ("y", "<f2"), ("w", "<f2"), ("h", "<f2"), ("turn", "u1")]
+)
+# How each `turn` maps a view's own axes to the picture's.
+TURNS = np.array(
+    [np.diag([-1 if t & 1 else 1, -1 if t & 2 else 1])[:, :: -1 if t & 4 else 1] for t in range(8)],
+    np.float32,
 )
 
 
@@ -31,3 +38,8 @@ class Signature:
         return (
             f"{fingerprint}:{VERSION}:{xxh3_64_hexdigest(repr(self.dhashes).encode() + self.views.tobytes())}"
         )
+
+
+class Signed(NamedTuple):
+    facts: Facts
+    signature: Signature

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,11 +11,11 @@ from twinsight.core.media.footage import LONGEST, Footage, sample
 from twinsight.core.media.frames import Pixels, fit
 from twinsight.core.media.photo import NotAPhotoError, read_photo
 from twinsight.core.media.video import open_video
-from twinsight.core.model.files import Decoder, Facts
+from twinsight.core.model.files import Decoder
 from twinsight.core.signature.borders import without_borders
 from twinsight.core.signature.hashes import dhash, phash, slot_times
 from twinsight.core.signature.rectangle import real_rectangle
-from twinsight.core.signature.signature import Signature
+from twinsight.core.signature.signature import Signature, Signed
 from twinsight.core.signature.video_views import video_views
 from twinsight.core.signature.views import views_of
 
@@ -27,15 +26,10 @@ PHOTO_LONGEST = 384
 _PHOTO_BLOBS = 32
 
 
-class Signed(NamedTuple):
-    facts: Facts
-    signature: Signature
-
-
 def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signed:
     """Also leaves the small pixels in the cache, for the comparisons that follow."""
     try:
-        photo = read_photo(path, PHOTO_LONGEST)
+        photo = read_photo(path, PHOTO_LONGEST, draft=True)
     except NotAPhotoError:
         with open_video(path, decoder, draft=True) as video:
             footage, slots = sample(video, slot_times(video.facts.duration or 0.0))
@@ -48,7 +42,9 @@ def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signe
 
 
 def pack_photo(pixels: Pixels) -> bytes:
-    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 95])[
+        1
+    ].tobytes()
 
 
 def unpack_photo(data: bytes) -> Pixels:

@@ -38,12 +38,6 @@ _VIEW_SIDE = 8.0
 # A view that varies by less than this many grey levels is noise.
 _LEAST_CONTRAST = 1.0
 
-# How each `turn` maps a view's own axes to the picture's.
-TURNS = np.array(
-    [np.diag([-1 if t & 1 else 1, -1 if t & 2 else 1])[:, :: -1 if t & 4 else 1] for t in range(8)],
-    np.float32,
-)
-
 
 def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixels:
     """The fixed views, and up to `blobs` others, of the picture in this frame."""
