@@ -3,8 +3,9 @@
 import time
 from functools import partial
 
+from twinsight.core.indexing.comparing import Comparisons, Results
 from twinsight.core.indexing.line import Line
-from twinsight.core.indexing.pairing import Comparisons, Pairing, Results
+from twinsight.core.indexing.pairing import Pairing
 from twinsight.core.indexing.progress import Job, Stage
 from twinsight.core.indexing.tasks import Task, Tasks
 from twinsight.core.library import files
@@ -62,7 +63,7 @@ class Dispatch:
         )
 
     def _start_comparing(self) -> bool:
-        if (task := self._pairing.next_task()) is None:
+        if (task := self._pairing.next_task(self._tasks.capacity)) is None:
             return False
         self._comparing += 1
         self._tasks.start(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from twinsight.core.indexing.agenda import Agenda
 from twinsight.core.indexing.candidates import FULL_GROUP, Finder, dhash_radius
+from twinsight.core.indexing.comparing import Comparisons, Results, compare_here
 from twinsight.core.indexing.scoring import Scorer
 from twinsight.core.library import comparisons, contents, evidence, pairs, signatures
 from twinsight.core.library.database import Library
@@ -22,25 +23,6 @@ from twinsight.core.signature.hashes import dhash_distance
 
 # Comparisons in one task. More share the cost of a message; fewer show pairs sooner.
 _BATCH = 6
-
-Results = dict[PairKey, Evidence | None]
-
-
-@dataclass(frozen=True, eq=False)
-class Comparisons:
-    """A task for a worker. Pairs with a file that cannot be read just now are left out of its results."""
-
-    keys: tuple[PairKey, ...]
-    subjects: dict[int, Subject]
-
-    def __call__(self) -> Results:
-        results = {}
-        for key in self.keys:
-            try:
-                results[key] = _compare(self.subjects[key.a], self.subjects[key.b])
-            except UnreadableError:
-                continue
-        return results
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,9 +69,11 @@ class Pairing:
             self._propose(content_id, found)
             signatures.mark_searched(self._library, content_id)
 
-    def next_task(self) -> Comparisons | None:
+    def next_task(self, shares: int = 1) -> Comparisons | None:
+        """No more than one of so many `shares` of what waits, so that the workers end together."""
         while True:
-            keys, needless = ([self._alone.pop()], []) if self._alone else self._agenda.take(_BATCH)
+            batch = min(_BATCH, 1 + len(self._agenda) // shares)
+            keys, needless = ([self._alone.pop()], []) if self._alone else self._agenda.take(batch)
             comparisons.finish(self._library, needless)
             if keys:
                 subjects = self._subjects({content_id for key in keys for content_id in key})
@@ -140,7 +124,7 @@ class Pairing:
         known, scorer, matches = contents.load(self._library, others), Scorer(self._library), []
         for content_id, other in others.items():
             try:
-                found = _compare(subject, other)
+                found = compare_here(subject, other)
             except UnreadableError:
                 found = None
             bits = dhash_distance(subject.signature.dhashes, other.signature.dhashes)
@@ -200,13 +184,6 @@ class Pairing:
             for c in held
             if c.id in signed
         }
-
-
-def _compare(a: Subject, b: Subject) -> Evidence | None:
-    # Here, so that a process that only hands out comparisons loads no decoder.
-    from twinsight.core.matching.compare import compare
-
-    return compare(a, b)
 
 
 def _kind(a: Subject, b: Subject) -> Kind:

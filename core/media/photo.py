@@ -34,6 +34,8 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+# libjpeg slows down near the end of each block that it is given.
+_READ_BYTES = 8 * 1024**2
 # Up to this ratio, interpolating passes over no pixel, and takes an eighth of the time of filtering.
 _SLIGHT_SHRINK = 1.5
 # What Pillow's plugins raise on broken data.
@@ -121,6 +123,7 @@ def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
 
 def _load(image: ImageFile.ImageFile) -> bool:
     """Decode what is there, and say whether the end was missing."""
+    image.decodermaxblock = _READ_BYTES
     try:
         image.load()
     except OSError as error:
