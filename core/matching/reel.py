@@ -82,7 +82,7 @@ class Reel:
                         and video.grabber.entry(missing[0] * _TILE_SECONDS) <= (last + 1) * _TILE_SECONDS
                     ):
                         last = missing.pop(0)
-                    frames = stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS)
+                    frames = stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS, hurried=True)
                     run = Footage.of(f for f in frames if f.time >= first * _TILE_SECONDS - KEPT_ON_THE_WAY)
                     for tile in range(
                         min([first, *np.ceil(run.times[:1] / _TILE_SECONDS).astype(int)]), last + 1

@@ -97,7 +97,7 @@ def stretch(
     that stays on screen, as in a slide show, is repeated.
     """
     previous, pixels = -np.inf, None
-    for grab in chain(video.grabber.run(start, moments, hurried), [None]):
+    for grab in chain(video.grabber.run(start, moments, hurried, end), [None]):
         time = grab.time + TIME_SLACK if grab else video.facts.duration or 0.0
         if pixels is not None and time - previous > 2 * HELD_SECONDS and not video.grabber.faults:
             first = max(previous, start - HELD_SECONDS) // HELD_SECONDS + 1

@@ -1,6 +1,7 @@
 """The small interface behind which PyAV and OpenCV grab frames."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple, Protocol
 
 from twinsight.core.media.frames import Pixels
@@ -21,12 +22,13 @@ class Grabber(Protocol):
     """How many packets could not be decoded."""
 
     def run(
-        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False, until: float = inf
     ) -> Iterator[Grab]:
         """Frames in order, from one at or before `start` to the end.
 
-        Given `needed` times, other frames that nothing depends on may be left out. When `hurried`,
-        so may all that the needed ones do not depend on.
+        Given `needed` times, other frames that nothing depends on may be left out, and the run may end
+        with one at or after `until`. When `hurried`, it may leave out all that the needed ones do not
+        depend on.
         """
 
     def entry(self, time: float) -> float:

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator, Sequence
+from math import inf
 from pathlib import Path
 
 import cv2
@@ -33,7 +34,7 @@ class OpenCVGrabber:
             raise
 
     def run(
-        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False, until: float = inf
     ) -> Iterator[Grab]:
         self._seek(start)
         grab = self._grabbed()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
+from math import inf
 
 import av
 import cv2
@@ -11,15 +12,13 @@ from av.video.reformatter import VideoReformatter
 from twinsight.core.media.display import Display
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.grabber import Grab
+from twinsight.core.media.skipping import Skip, route
 from twinsight.core.media.video_stream import Packet, VideoStream
 from twinsight.core.model.errors import UnreadableError
 
-# Below this rate every frame is decoded: the frames that others depend on would be too few to follow motion.
-_SKIP_FROM_RATE = 20
-# A needed frame may refer to B-frames this many frames away.
-_B_FRAME_REACH = 5
 # How many packets may pass before a first picture, as in a recording that starts between keyframes.
 _LEAD_IN_PACKETS = 600
+_DRAIN: tuple[None, Skip] = None, "DEFAULT"
 
 
 class PyAVGrabber:
@@ -35,13 +34,19 @@ class PyAVGrabber:
         if self._first is None:
             raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
         self.faults = 0
+        self._interlaced = self._first.interlaced_frame
         self.display = Display.of(self._first, float(video.stream.sample_aspect_ratio or 1))
 
     def run(
-        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False
+        self, start: float, needed: Sequence[float] | None = None, hurried: bool = False, until: float = inf
     ) -> Iterator[Grab]:
+        steps = (
+            _every(self._video.packets(start))
+            if needed is None
+            else route(self._video, start, needed, until, hurried, self._interlaced)
+        )
         time = -1 / self._video.rate
-        for frame in self._decode(self._video.packets(start), needed, hurried):
+        for frame in self._decode(steps):
             stamp = frame.best_effort_timestamp
             time = time + 1 / self._video.rate if stamp is None else self._video.seconds(stamp)
             yield Grab(time, partial(self._pixels, frame))
@@ -60,29 +65,15 @@ class PyAVGrabber:
     def _keyframe(self, packets: Iterator[Packet]) -> av.VideoFrame | None:
         """One packet is nearly always a whole picture, and draining the decoder spares the ones after it."""
         first = list(islice(packets, 1))
-        frame = next(self._decode(first), None)
+        frame = next(self._decode(_every(first)), None)
         if frame is None or frame.interlaced_frame:
-            frame = next(self._decode(chain(first, islice(packets, _LEAD_IN_PACKETS))), None)
+            frame = next(self._decode(_every(chain(first, islice(packets, _LEAD_IN_PACKETS)))), None)
         return frame
 
-    def _decode(
-        self, packets: Iterable[Packet], needed: Sequence[float] | None = None, hurried: bool = False
-    ) -> Iterator[av.VideoFrame]:
+    def _decode(self, steps: Iterable[tuple[Packet, Skip]]) -> Iterator[av.VideoFrame]:
         self._codec.flush_buffers()
-        self._codec.skip_frame = "DEFAULT"
-        hurried = hurried and self._video.single_reference
-        latest = 0.0
-        for packet in chain(packets, [None]):
-            if packet and needed is not None and self._video.rate >= _SKIP_FROM_RATE:
-                time = self._video.time(packet) or 0.0
-                frames_past = [(time + 1e-3 - moment) * self._video.rate for moment in needed]
-                if any(0 <= past < 1.5 for past in frames_past):
-                    self._codec.skip_frame = "DEFAULT"
-                elif hurried and time < latest and all(abs(past) > _B_FRAME_REACH for past in frames_past):
-                    self._codec.skip_frame = "BIDIR"
-                else:
-                    self._codec.skip_frame = "NONREF"
-                latest = max(latest, time)
+        for packet, skip in chain(steps, [_DRAIN]):
+            self._codec.skip_frame = skip
             try:
                 yield from self._codec.decode(packet)
             except av.FFmpegError:
@@ -106,3 +97,7 @@ class PyAVGrabber:
         if frame.interlaced_frame and height > frame.height / 2:
             pixels = cv2.GaussianBlur(pixels, (1, 3), 0)  # Blends the two fields, which would show as combs.
         return self.display.show(pixels)
+
+
+def _every(packets: Iterable[Packet]) -> Iterator[tuple[Packet, Skip]]:
+    return ((packet, "DEFAULT") for packet in packets)

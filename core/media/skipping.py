@@ -1,0 +1,67 @@
+"""Which of a video's packets have to be decoded on the way to some of its frames."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from math import inf
+from typing import Literal, NamedTuple
+
+from twinsight.core.media.video import TIME_SLACK
+from twinsight.core.media.video_stream import Packet, VideoStream
+
+# What the decoder may pass over: nothing, a frame that no other refers to, or any B-frame.
+Skip = Literal["DEFAULT", "NONREF", "BIDIR"]
+
+# Below this rate every frame is decoded: the frames that others depend on would be too few to follow motion.
+_SKIP_FROM_RATE = 20
+# Encoders put at most 16 B-frames in a row, each in one or two packets. More is a jump in the time stamps.
+_LONGEST_BUNCH = 34
+
+
+class _Bunch(NamedTuple):
+    """A frame, then the B-frames that are stored after it and shown before it."""
+
+    packets: list[Packet]
+    times: list[float]
+
+
+def route(
+    video: VideoStream, start: float, needed: Sequence[float], until: float, hurried: bool, interlaced: bool
+) -> Iterator[tuple[Packet, Skip]]:
+    """The packets for `Grabber.run`, each with what the decoder may do about it.
+
+    Ending at `until` spares the frames that a decoder takes in before it lets the last needed one out.
+    """
+    hurried = hurried and video.single_reference
+    moments, reached = [moment - TIME_SLACK for moment in needed], -inf
+    ended = _Bunch([], [inf])
+    for ((packets, times), soon), (_, later) in pairwise(
+        pairwise(chain(_bunches(video, start), [ended] * 2))
+    ):
+        wanted = {min(t for t in times if t >= moment) for moment in moments if reached < moment <= times[0]}
+        # A packet may hold half a frame, or not say when it is shown.
+        if vague := interlaced or packets[0].pts is None:
+            wanted |= {t for t in times for moment in moments if 0 <= (t - moment) * video.rate < 1.5}
+        last, reached = not vague and times[0] >= until, times[0]
+        # FFmpeg makes up a stand-in for a skipped reference, which the next B-frames would then refer to.
+        horizon = (soon if len(soon.packets) > 1 else later).times[0]
+        careless = hurried and not any(reached < moment <= horizon for moment in moments)
+        for index, packet in enumerate(packets):
+            if video.rate < _SKIP_FROM_RATE or times[index] in wanted or (last and not index):
+                yield packet, "DEFAULT"
+            else:
+                yield packet, "BIDIR" if careless and index and wanted.isdisjoint(times[index:]) else "NONREF"
+        if last:
+            return
+
+
+def _bunches(video: VideoStream, start: float) -> Iterator[_Bunch]:
+    bunch = _Bunch([], [])
+    for packet in video.packets(start):
+        time = video.time(packet) or 0.0
+        if bunch.packets and (time >= bunch.times[0] or len(bunch.packets) == _LONGEST_BUNCH):
+            yield bunch
+            bunch = _Bunch([], [])
+        bunch.packets.append(packet)
+        bunch.times.append(time)
+    if bunch.packets:
+        yield bunch
