@@ -23,6 +23,9 @@ def staged(target: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=".twinsight-", dir=target.parent) as name:
             stage = Path(name)
             yield stage / target.name
+            for made in stage.iterdir():
+                if made.name != target.name:
+                    _check_replaceable(target.with_name(made.name), made, target)
             for file in filter(Path.is_file, stage.rglob("*")):
                 with file.open("rb+") as written:
                     os.fsync(written.fileno())
@@ -33,6 +36,19 @@ def staged(target: Path) -> Iterator[Path]:
                 made.replace(place)
     except OSError as error:
         raise TwinsightError(f"Cannot write {target}: {error.strerror or error}.") from error
+
+
+def _check_replaceable(place: Path, made: Path, target: Path) -> None:
+    """Nobody chose the name of a file beside the target, so only an earlier export's may be replaced."""
+    if not os.path.lexists(place):
+        return
+    if target.exists() and place.is_file():
+        with place.open("rb") as old, made.open("rb") as new:
+            if old.read(len(header := new.readline())) == header:
+                return
+    raise TwinsightError(
+        f"This export also writes {place}, which is in use. Move it, or choose another name."
+    )
 
 
 def write_csv(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:

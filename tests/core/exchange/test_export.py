@@ -117,6 +117,19 @@ def test_disc21_is_bare_ids_with_a_table_of_their_paths(export, tmp_path):
     assert (len(paths), paths["Q00003"]) == (4, str(tmp_path / "media" / "c.jpg"))
 
 
+@pytest.mark.parametrize("again", [False, True])
+@pytest.mark.parametrize("name", ["truth-ids.csv", "truth-train.csv"])
+def test_a_preset_keeps_a_file_of_yours_beside_its_own(export, tmp_path, name, again):
+    options = "--preset", "disc21", "--split", "100/0/0"
+    if again:
+        export("truth.csv", *options)
+        export("truth.csv", *options)
+    (tmp_path / name).write_text("my own notes\n")
+    assert f"{name}, which is in use" in export("truth.csv", *options, status=1)
+    assert (tmp_path / name).read_text() == "my own notes\n"
+    assert (tmp_path / "truth.csv").exists() == again
+
+
 def test_vsc2022_has_a_row_for_each_segment_with_the_clip_as_query(export):
     assert export("truth.csv", "--preset", "vsc2022").read_text().splitlines() == [
         "query_id,ref_id,query_start,query_end,ref_start,ref_end",
