@@ -3,10 +3,12 @@
 import numpy as np
 
 from twinsight.core.matching.evidence import DOUBTFUL, Evidence
+from twinsight.core.matching.overlap import repeats_part_of
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
 from twinsight.core.matching.seeds import PIECE, Seed, rect_to_rect, seeds
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
+from twinsight.core.model.alignment import Extent
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import dhash_distance, slot_times
 
@@ -33,12 +35,20 @@ def compare(a: Subject, b: Subject) -> Evidence | None:
     best = None
     for seed in _guesses(a, b):
         found = method(a, b, seed)
-        if found and (best is None or found.distance < best.distance):
+        if found and (best is None or _is_better(found, best)):
             best = found
         # Another geometry can only help while the pictures have not been lined up well.
         if best and (best.distance <= DOUBTFUL or best.lined_up):
             break
     return best
+
+
+def _is_better(found: Evidence, best: Evidence) -> bool:
+    """An intro that zooms also matches itself at another size and time, where it would pass for a clip."""
+    return found.distance < best.distance and not (
+        best.alignment.extent is Extent.OVERLAP
+        and repeats_part_of(found.alignment.segments, best.alignment.segments)
+    )
 
 
 def _order(subject: Subject) -> tuple[float, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from twinsight.core.model.alignment import Alignment
 
 # Pairs with evidence from an earlier version are compared again.
-MATCHER_VERSION = 1
+MATCHER_VERSION = 2
 # Each doubt is scaled so that this is where a copy ends and a look-alike begins: the default threshold.
 DOUBTFUL = 20.0
 # For files that are alike for a known wrong reason, such as a shared intro.

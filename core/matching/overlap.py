@@ -1,6 +1,6 @@
 """What it means that two videos share these segments: all of each other, a clip, or only an intro."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from twinsight.core.matching.evidence import LOOK_ALIKE, rising
 from twinsight.core.model.alignment import Extent, Segment
@@ -29,10 +29,7 @@ def covered(spans: Iterable[tuple[float, float]]) -> float:
 def extent_of(segments: Sequence[Segment], a_duration: float, b_duration: float) -> Extent:
     a_held, b_held = (
         duration - covered(spans) <= max(_SLACK_SECONDS, min(_SLACK_SHARE * duration, SHORTEST_CLIP))
-        for spans, duration in (
-            ([s[:2] for s in segments], a_duration),
-            ([s[2:] for s in segments], b_duration),
-        )
+        for spans, duration in zip(_spans(segments), (a_duration, b_duration), strict=True)
     )
     return (
         Extent.WHOLE
@@ -45,8 +42,17 @@ def extent_of(segments: Sequence[Segment], a_duration: float, b_duration: float)
     )
 
 
-def overlap_doubt(segments: Sequence[Segment], extent: Extent, a_duration: float, b_duration: float) -> float:
-    """A is the shorter video. Parts count a little, so that whole copies come first."""
+def overlap_doubt(
+    segments: Sequence[Segment],
+    judged: Container[Segment],
+    extent: Extent,
+    a_duration: float,
+    b_duration: float,
+) -> float:
+    """A is the shorter video. Parts count a little, so that whole copies come first.
+
+    Only the `judged` segments can make a clip. Others may be no more than a shared backdrop or ticker.
+    """
     if extent is Extent.WHOLE:
         return 0.0
     shared = covered(segment[:2] for segment in segments)
@@ -62,9 +68,23 @@ def overlap_doubt(segments: Sequence[Segment], extent: Extent, a_duration: float
     ]
     if len(inner) == len(segments) - 1 and shared >= _MOSTLY * a_duration:
         return 8.0
-    own = max(covered(segment[:2] for segment in inner), covered(segment[2:] for segment in inner))
+    clip = [segment for segment in inner if segment in judged]
+    own = max(map(covered, _spans(clip)))
     return max(8.0, min(LOOK_ALIKE, rising(SHORTEST_CLIP / (own + 1e-6), 1.0, 2)))
 
 
 def _at_an_end(a_seconds: float, b_seconds: float) -> bool:
     return max(a_seconds, b_seconds) <= _AT_THE_END_SECONDS and abs(a_seconds - b_seconds) <= _SLACK_SECONDS
+
+
+def repeats_part_of(later: Sequence[Segment], earlier: Sequence[Segment]) -> bool:
+    """Whether, in both videos, these segments are just a shorter part of those."""
+    return all(
+        covered(new + known) - covered(known) <= _SLACK_SECONDS <= covered(known) - covered(new)
+        for new, known in zip(_spans(later), _spans(earlier), strict=True)
+    )
+
+
+def _spans(segments: Sequence[Segment]) -> tuple[list[tuple[float, float]], list[tuple[float, float]]]:
+    """In A, and in B."""
+    return [segment[:2] for segment in segments], [segment[2:] for segment in segments]

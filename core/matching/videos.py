@@ -51,6 +51,10 @@ class _Stretch:
     def seconds(self) -> float:
         return self.segment.a_end - self.segment.a_start
 
+    @property
+    def convincing(self) -> bool:
+        return self.motion.any and self.motion.alike >= _DOUBTFUL_MOTION
+
 
 def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | None:
     """The first is the shorter."""
@@ -73,8 +77,10 @@ def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | No
         if result := _compare(a, b, geometry, seed):
             found.append(result)
             evidence, motion = result
-            if motion.alike >= _SURE_MOTION or (evidence.lined_up and motion.alike < _POSSIBLE_MOTION):
+            if motion.alike >= _SURE_MOTION:
                 break
+            if evidence.lined_up and motion.alike < _POSSIBLE_MOTION:
+                continue
             if len(found) < _MOST_GEOMETRIES and motion.alike >= max(other.alike for _, other in found):
                 geometries += _second_thoughts(a, b, geometry, evidence.alignment)
     return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
@@ -101,7 +107,8 @@ def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence
     main = max(stretches, key=lambda stretch: stretch.seconds)
     segments = tuple(sorted(stretch.segment for stretch in stretches))
     extent = extent_of(segments, a.duration, b.duration)
-    motion, too_short = main.motion, overlap_doubt(segments, extent, a.duration, b.duration)
+    judged = [stretch.segment for stretch in stretches if stretch is main or stretch.convincing]
+    motion, too_short = main.motion, overlap_doubt(segments, judged, extent, a.duration, b.duration)
     settled = too_short > DOUBTFUL or (motion.plain and not _POSSIBLE_MOTION <= motion.alike < _SURE_MOTION)
     chosen = main.track.likest(_INSPECTED[not settled])
     frames = a.frames(chosen.rows), b.frames(chosen.columns)
@@ -157,9 +164,7 @@ def _stretches(a: Reel, b: Reel, looks: Looks, likeness: Likeness) -> list[_Stre
                 part = track.only(inside)
                 if open_rows[part.rows].mean() > 0.5:
                     new.append(_Stretch(line.segment(start, end), part, looks.motion(part)))
-        convincing = [
-            stretch for stretch in new if stretch.motion.any and stretch.motion.alike >= _DOUBTFUL_MOTION
-        ]
+        convincing = [stretch for stretch in new if stretch.convincing]
         if not convincing:
             return found or new
         found += convincing if found else new

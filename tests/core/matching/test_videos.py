@@ -120,6 +120,28 @@ def test_a_sequence_that_many_videos_have_counts_for_little(shelf):
     assert shelf.pairs() == {}
 
 
+def test_an_intro_that_zooms_is_no_clip_of_itself(shelf):
+    def zoomed(number):
+        zoom = cv2.getRotationMatrix2D((159.5, 119.5), 0, 1.012**number)
+        return cv2.warpAffine(BACKDROP, zoom, (320, 240), flags=cv2.INTER_CUBIC)
+
+    for work in (1, 2):
+        write_video(shelf / f"{work}.mp4", [*map(zoomed, range(84)), *film(work, seconds=7 + work)])
+    shelf.scan()
+    assert shelf.pairs() == {}
+
+
+def test_a_shared_intro_does_not_vouch_for_a_shared_backdrop(shelf):
+    for work in (1, 2):
+        inset = np.array([BACKDROP] * 60)
+        inset[:, 80:170, 100:220] = film(work + 4, seconds=5, size=(120, 90))
+        write_video(
+            shelf / f"{work}.mp4", [*INTRO, *film(work, seconds=3), *inset, *film(work + 2, seconds=3)]
+        )
+    shelf.scan()
+    assert shelf.pairs() == {}
+
+
 def test_over_one_still_picture_the_sound_decides(shelf, pair):
     cover = [scene(9)] * 48
     write_video(shelf / "one.mp4", cover, 6, tune(1, 8))
