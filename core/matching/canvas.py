@@ -13,6 +13,8 @@ from twinsight.core.model.alignment import Geometry, Rect
 
 # A shared part with a side of fewer pixels than this has nothing to compare.
 _LEAST_SIDE = 8
+# Frame pixels to one of the canvas. Lower smooths more than the canvas needs; higher passes over pixels.
+_OVERDRAWN_FROM, _HALVED_FROM = 1.3, 3.2
 
 
 def _from_pixels(width: int, height: int) -> Pixels:
@@ -70,21 +72,35 @@ class Canvas:
     def _draw(self, frames: Pixels, to_frame: Pixels) -> Pixels:
         """A stack of frames.
 
-        Each is drawn too large and averaged down, so that fine detail does not alias.
+        Each is halved until it is near the canvas's size, drawn too large and averaged down, so that fine
+        detail does not alias.
         """
-        to_pixels = np.linalg.inv(_from_pixels(frames.shape[2], frames.shape[1])) @ to_frame
-        over = int(np.clip(math.sqrt(abs(np.linalg.det(to_pixels))) + 0.7, 1, 3))
-        finer = (to_pixels @ np.array([[1, 0, (1 - over) / 2], [0, 1, (1 - over) / 2], [0, 0, over]]) / over)[
-            :2
-        ]
-        width, height = self.size
-        drawn = np.empty((len(frames), height * over, width * over, *frames.shape[3:]), np.uint8)
+        (xx, xy, x), (yx, yy, y) = (to_frame[:2] * [[frames.shape[2]], [frames.shape[1]]]).tolist()
+        scale, halved = math.sqrt(abs(xx * yy - xy * yx)), 1
+        while scale / halved >= _HALVED_FROM and min(frames.shape[1:3]) >= 2 * _LEAST_SIDE:
+            frames, halved = _halved(frames), 2 * halved
+        over = 2 if scale / halved >= _OVERDRAWN_FROM else 1
+        # From the larger drawing's pixels to those of the frames, which are known by their middles.
+        back, step = (1 - over) / 2, over * halved
+        finer = np.array(
+            [
+                [a / step, b / step, (a + b) * back / step + c / halved - 0.5]
+                for a, b, c in ((xx, xy, x), (yx, yy, y))
+            ]
+        )
+        width, height = (side * over for side in self.size)
+        drawn = np.empty((len(frames), height, width, *frames.shape[3:]), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         for frame, out in zip(frames, drawn, strict=True):
-            cv2.warpAffine(frame, finer, (width * over, height * over), out, flags, cv2.BORDER_REPLICATE)
-        tall = drawn.reshape(-1, *drawn.shape[2:])
-        small = cv2.resize(tall, (width, len(frames) * height), interpolation=cv2.INTER_AREA)
-        return small.reshape(len(frames), height, width, *frames.shape[3:])
+            cv2.warpAffine(frame, finer, (width, height), out, flags, cv2.BORDER_REPLICATE)
+        return _halved(drawn) if over == 2 else drawn
+
+
+def _halved(frames: Pixels) -> Pixels:
+    count, height, width = len(frames), frames.shape[1] // 2, frames.shape[2] // 2
+    tall = frames[:, : 2 * height, : 2 * width].reshape(-1, 2 * width, *frames.shape[3:])
+    small = cv2.resize(tall, (width, count * height), interpolation=cv2.INTER_AREA)
+    return small.reshape(count, height, width, *frames.shape[3:])
 
 
 _ONES = np.ones((256, 256), np.uint8)

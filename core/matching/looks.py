@@ -1,5 +1,6 @@
 """Tiny descriptions of two videos' frames on their shared canvas, for comparing each with each."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -39,24 +40,51 @@ class Motion(NamedTuple):
         return self.share >= _PLAIN_MOTION
 
 
+class _Side:
+    """One video's samples: the `details` of each, those as `units`, and whether it is `blank`."""
+
+    def __init__(self, reel: Reel, draw: Callable[[Pixels], Pixels], valid: Pixels) -> None:
+        self._reel, self._draw, self._valid = reel, draw, valid
+        self._times = reel.times
+        self.details, self.units, self.blank = self._describe(reel.frames())
+
+    def catch_up(self) -> None:
+        """With the samples that its reel has gained."""
+        times = self._reel.times
+        if len(times) > len(self._times):
+            new = np.flatnonzero(~np.isin(times, self._times))
+            places = np.searchsorted(self._times, times[new])
+            self.details, self.units, self.blank = (
+                np.insert(known, places, more, axis=0)
+                for known, more in zip(
+                    (self.details, self.units, self.blank),
+                    self._describe(self._reel.frames(new)),
+                    strict=True,
+                )
+            )
+            self._times = times
+
+    def _describe(self, frames: Pixels) -> tuple[Pixels, Pixels, Pixels]:
+        drawn = self._draw(frames).astype(np.float32)
+        details = _blurred(drawn, 0.6)
+        details -= _blurred(drawn, 2.0)
+        details *= self._valid
+        return details, *_unit(details)
+
+
 class Looks:
     def __init__(self, a: Reel, b: Reel, canvas: Canvas) -> None:
-        self._a, self._b, self._canvas = a, b, canvas
-        self._known: tuple[dict[float, Pixels], ...] = ({}, {})
-        self._details: list[Pixels] = []
+        self._a, self._b = a, b
+        valid = canvas.valid.astype(np.float32)
+        self._sides = _Side(a, canvas.draw_a, valid), _Side(b, canvas.draw_b, valid)
 
     def likeness(self) -> Likeness:
         """Of the samples that the reels hold now."""
-        self._details = []
-        draws = self._canvas.draw_a, self._canvas.draw_b
-        for reel, draw, known in zip((self._a, self._b), draws, self._known, strict=True):
-            new = [index for index, time in enumerate(reel.times.tolist()) if time not in known]
-            if new:
-                known.update(zip(reel.times[new].tolist(), self._detail(draw(reel.frames(new))), strict=True))
-            self._details.append(np.array([known[time] for time in reel.times.tolist()]))
-        (a, blank_a), (b, blank_b) = map(_unit, self._details)
+        for side in self._sides:
+            side.catch_up()
+        (a, blank_a), (b, blank_b) = ((side.units, side.blank) for side in self._sides)
         table = np.where(blank_a[:, None] & blank_b, np.nan, a @ b.T)
-        steps = np.where(np.diff(self._a.times) <= 2 * COINCIDENT, (a[1:] * a[:-1]).sum(1), 1)
+        steps = np.where(np.diff(self._a.times) <= 2 * COINCIDENT, np.vecdot(a[1:], a[:-1]), 1)
         steadiness = np.maximum(np.append(steps, 1), np.append(1, steps))
         whole = Line(0, self._b.duration / (self._a.duration or 1))
         return Likeness(self._a.times, self._b.times, table, whole, steadiness)
@@ -64,10 +92,13 @@ class Looks:
     def motion(self, track: Track) -> Motion:
         """What is left of a track's frames once each side's mean picture is taken away."""
         track = track.likest(max(_ENOUGH_SAMPLES, len(track.rows) // 3))
-        a, b = self._details[0][track.rows], self._details[1][track.columns]
-        strengths = [float(np.sqrt(np.mean(side * side))) for side in (a, b)]
+        a, b = self._sides[0].details[track.rows], self._sides[1].details[track.columns]
+        strengths = [float(np.sqrt(np.vdot(side, side) / side.size)) for side in (a, b)]
         a, b = a - a.mean(0), b - b.mean(0)
-        aa, bb, ab = (cv2.blur((x * y).mean(0), (_CELL, _CELL)) for x, y in ((a, a), (b, b), (a, b)))
+        aa, bb, ab = (
+            cv2.blur(np.einsum("nyx,nyx->yx", x, y) / len(x), (_CELL, _CELL))
+            for x, y in ((a, a), (b, b), (a, b))
+        )
         moves = [
             energy**2 / (energy**2 + max(_STILL, _STILL_SHARE * strength) ** 4)
             for energy, strength in zip((aa, bb), strengths, strict=True)
@@ -85,18 +116,15 @@ class Looks:
         motion = self.motion(track) if len(track.rows) >= _ENOUGH_SAMPLES else None
         return motion is not None and motion.plain and motion.alike < _UNLIKE
 
-    def _detail(self, frames: Pixels) -> Pixels:
-        frames = frames.astype(np.float32)
-        detail: Pixels = (_blurred(frames, 0.6) - _blurred(frames, 2.0)) * self._canvas.valid
-        return detail
-
 
 def _unit(details: Pixels) -> tuple[Pixels, Pixels]:
     """Each frame as a vector of length 1 whose structure is evened out, and whether it is blank."""
-    energy = _blurred(details * details, 2.0)
-    mean = energy.mean(axis=(1, 2), keepdims=True)
-    level = (details / np.sqrt(energy + 0.2 * mean + 0.1)).reshape(len(details), -1)
-    return level / (np.linalg.norm(level, axis=1, keepdims=True) + 1e-6), mean.ravel() < _BLANK**2
+    energy = _blurred(details * details, 2.0).reshape(len(details), -1)
+    mean = energy.mean(1)
+    energy += (0.2 * mean + 0.1)[:, None]
+    level = details.reshape(energy.shape) / np.sqrt(energy, out=energy)
+    level /= (np.sqrt(np.vecdot(level, level)) + 1e-6)[:, None]
+    return level, mean < _BLANK**2
 
 
 def _blurred(frames: Pixels, sigma: float) -> Pixels:

@@ -33,14 +33,17 @@ class Reel:
         self.subject = subject
         self.duration = subject.facts.duration or 0.0
         footage = _signed_footage(subject)
-        self.times, self._frames = footage.times, list(footage.frames)
+        self.times = footage.times
+        self._frames: Pixels | list[Pixels] = footage.frames
         self.layout = Layout(
             footage.frames.shape[2], footage.frames.shape[1], picture_at(subject.signature, at)
         )
         self.complete = reads_through(subject.facts)
         self._fetched: set[int] = set()
 
-    def frames(self, indices: Iterable[int]) -> Pixels:
+    def frames(self, indices: Iterable[int] | None = None) -> Pixels:
+        if indices is None:
+            return np.asarray(self._frames)
         return np.array([self._frames[index] for index in indices])
 
     def nearest(self, times: Pixels) -> Pixels:

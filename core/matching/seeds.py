@@ -66,9 +66,10 @@ def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
     linear = size_b[:, :, None] * turns / size_a[:, None, :]
     way = turns.reshape(-1, 4) @ np.array([1, 3, 9, 27], np.float32)
     scale = np.log(size_b.prod(1) / size_a.prod(1)) / 2
-    moved = (at_a - at_a[:, None]) @ linear.swapaxes(1, 2)
-    miss = moved - (at_b - at_b[:, None])
-    agree = np.hypot(miss[..., 0], miss[..., 1]) <= _NEAR + _DRIFT * np.hypot(moved[..., 0], moved[..., 1])
+    # Where each match puts the centres of all the others, in x and in y, and how far off that is.
+    from_a, from_b = (np.ascontiguousarray(at.T) - at[:, :, None] for at in (at_a, at_b))
+    moved = linear @ from_a
+    agree = _lengths(moved - from_b) <= _NEAR + _DRIFT * _lengths(moved)
     agree &= (way == way[:, None]) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
     found: list[Seed] = []
     while len(found) < most and weights.any():
@@ -79,6 +80,11 @@ def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
         )
         weights = weights * ~members
     return found
+
+
+def _lengths(vectors: Pixels) -> Pixels:
+    lengths: Pixels = np.sqrt(np.square(vectors[:, 0]) + np.square(vectors[:, 1]))
+    return lengths
 
 
 def _matches(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels, Pixels]:

@@ -1,6 +1,7 @@
 """Lining two videos up in time, from how alike each frame of one is to each of the other."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -105,7 +106,7 @@ class Likeness:
     def _scores(self, worth: Pixels, times: Pixels, offsets: Pixels, paces: Pixels) -> Pixels:
         expected = offsets[:, None] + paces[:, None] * times
         columns = nearest(self.b_times, expected)
-        closeness = 1 / (1 + ((self.b_times[columns] - expected) / (1.5 * COINCIDENT)) ** 4)
+        closeness = 1 / (1 + np.square(np.square((self.b_times[columns] - expected) / (1.5 * COINCIDENT))))
         scores = (worth[np.arange(len(times)), columns] * closeness).sum(1)
         # Most copies keep their speed. And a line that squeezes many rows into few columns is not the better
         # for it.
@@ -148,10 +149,16 @@ def _spread(items: Pixels, most: int) -> Pixels:
     return np.unique(items[np.linspace(0, len(items) - 1, most).round().astype(int)])
 
 
+@cache
+def _pairs_apart(count: int) -> tuple[Pixels, Pixels]:
+    """All pairs of so many items that are not neighbours."""
+    return np.triu_indices(count, 2)
+
+
 def _guesses(times: Pixels, peaks: Pixels, worth: Pixels, whole: Line) -> tuple[Pixels, Pixels]:
     """Lines at normal speed through each peak, lines through two of the clearer peaks, and the plain ones."""
     clear = _spread(np.flatnonzero(worth >= np.median(worth)), _MOST_PEAKS)
-    first, second = (clear[side] for side in np.triu_indices(len(clear), 2))
+    first, second = (clear[side] for side in _pairs_apart(len(clear)))
     paces = (peaks[second] - peaks[first]) / (times[second] - times[first])
     offsets = np.concatenate([[0, whole.offset], peaks - times, peaks[first] - paces * times[first]])
     paces = np.concatenate([[1, whole.pace], np.ones(len(times)), paces])

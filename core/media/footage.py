@@ -53,7 +53,7 @@ class Footage:
 
     def to_bytes(self) -> bytes:
         shape = np.array([len(self.times), *(self.frames.shape[1:] or (0, 0))], np.int64)
-        return b"".join(part.tobytes() for part in (shape, self.times, self.frames))
+        return b"".join(part.ravel().data for part in (shape, self.times, self.frames))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

@@ -36,8 +36,8 @@ _UPRIGHT = {
 }
 # libjpeg slows down near the end of each block that it is given.
 _READ_BYTES = 8 * 1024**2
-# Up to this ratio, interpolating passes over no pixel, and takes an eighth of the time of filtering.
-_SLIGHT_SHRINK = 1.5
+# Up to this ratio, interpolating hardly aliases, and takes an eighth of the time of filtering.
+_SLIGHT_SHRINK = 4 / 3
 # What Pillow's plugins raise on broken data.
 _BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 

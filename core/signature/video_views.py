@@ -26,31 +26,42 @@ _BLANK = 100.0
 # Grey levels by which a border or backdrop that stands still varies.
 _GROUND_NOISE = 3
 
+_Ground = tuple[Pixels, Pixels]
+
 
 def video_views(footage: Footage, picture: Rect, usual: Pixels) -> Pixels:
     """`picture` is the real rectangle of the `usual` frames."""
     main, further = _telling_frames(footage, picture)
     blobs = dict.fromkeys(main, int(np.clip(_BLOBS // len(main), *_FRAME_BLOBS))) | dict.fromkeys(further, 0)
-    views = []
+    views, ground = [], _steady_ground(usual, picture)
     for index, count in sorted(blobs.items()):
         frame = footage.frames[index]
-        views.append(views_of(frame, _picture_in(frame, picture, usual), count, footage.times[index]))
+        views.append(views_of(frame, _picture_in(frame, picture, ground), count, footage.times[index]))
     return np.concatenate(views)
 
 
-def _picture_in(frame: Pixels, picture: Rect, usual: Pixels) -> Rect:
-    """An intro, or a clip in a compilation, does not keep to the rectangle of the `usual` frames."""
+def _steady_ground(usual: Pixels, picture: Rect) -> _Ground | None:
+    """The pixels around the picture, and their usual values, if there are any and they stand still."""
+    where = np.ones(usual.shape[1:], bool)
+    cut(where, picture)[:] = False
+    if not where.any():
+        return None
+    seen = np.sort(usual[:, where], axis=0)[len(usual) // 2].astype(np.int16)
+    return (where, seen) if np.median(np.abs(usual[:, where] - seen).mean(1)) <= _GROUND_NOISE else None
+
+
+def _picture_in(frame: Pixels, picture: Rect, ground: _Ground | None) -> Rect:
+    """An intro, or a clip in a compilation, does not keep to the rectangle of the usual frames."""
     (rows, columns), (height, width) = without_borders(frame[None]), frame.shape
     own = Rect(columns.start / width, rows.start / height, columns.stop / width, rows.stop / height)
     centred = max(abs(own.left + own.right - 1), abs(own.top + own.bottom - 1)) <= CENTRED
     own = own if centred and max(own.width, own.height) == 1 else Rect()
     if picture == Rect() or ((own & picture) == own and own.area >= 0.9 * picture.area):
         return own
-    ground = np.ones(frame.shape, bool)
-    cut(ground, picture)[:] = False
-    seen = np.sort(usual[:, ground], axis=0)[len(usual) // 2].astype(np.int16)
-    steady = np.median(np.abs(usual[:, ground] - seen).mean(1)) <= _GROUND_NOISE
-    return own if steady and np.abs(frame[ground] - seen).mean() > 3 * _GROUND_NOISE else picture
+    if ground is None:
+        return picture
+    where, seen = ground
+    return own if np.abs(frame[where] - seen).mean() > 3 * _GROUND_NOISE else picture
 
 
 def _telling_frames(footage: Footage, picture: Rect) -> tuple[list[int], list[int]]:

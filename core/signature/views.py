@@ -32,6 +32,7 @@ _CORNER = 0.6
 _WORK_PIXELS = 12_000
 _SIZE_STEP = 2 ** (1 / 3)
 _SIZES = 0.8 * _SIZE_STEP ** np.arange(13)
+_BLURS = np.sqrt(np.diff(_SIZES**2, prepend=0)).tolist()
 _FIRST_BLOB_LEVEL = 4
 # A view's side, in blob sizes. Wider says more, and is spoilt sooner by a crop or an overlay.
 _VIEW_SIDE = 8.0
@@ -43,7 +44,7 @@ def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixe
     """The fixed views, and up to `blobs` others, of the picture in this frame."""
     inside = cut(grey, picture)
     scale = (_WORK_PIXELS / inside.size) ** 0.5
-    size = tuple(int(np.clip(round(side * scale), 16, 512)) for side in inside.shape[::-1])
+    size = tuple(min(max(round(side * scale), 16), 512) for side in inside.shape[::-1])
     work = cv2.resize(inside, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR).astype(
         np.float32
     )
@@ -51,7 +52,7 @@ def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixe
     fixed = np.array(
         [(0.5, 0.5, 1, 1), *((x, y, _CORNER, _CORNER) for x in (middle, far) for y in (middle, far))]
     )
-    levels = _scale_space(work)
+    levels = _scale_space(work, len(_SIZES) if blobs else int(_level_for(work.size)) + 1)
     places = np.concatenate([fixed, _blobs(levels, blobs) if blobs else fixed[:0]]).astype(np.float32)
     patches = _patches(levels, places)
     places = places * (2 * [picture.width, picture.height]) + [picture.left, picture.top, 0, 0]
@@ -75,12 +76,17 @@ def picture_at(signature: Signature, time: float) -> Rect:
     return Rect(x - w / 2, y - h / 2, x + w / 2, y + h / 2) & Rect()
 
 
-def _scale_space(work: Pixels) -> Pixels:
-    levels = np.empty((len(_SIZES), *work.shape), np.float32)
-    for level, blur in enumerate(np.sqrt(np.diff(_SIZES**2, prepend=0))):
+def _scale_space(work: Pixels, count: int) -> Pixels:
+    levels = np.empty((count, *work.shape), np.float32)
+    for level, blur in zip(levels, _BLURS, strict=False):
         side = 2 * int(2.5 * blur + 1) + 1
-        work = levels[level] = cv2.GaussianBlur(work, (side, side), blur)
+        work = cv2.GaussianBlur(work, (side, side), blur, level)
     return levels
+
+
+def _level_for(area: Pixels | int) -> Pixels:
+    """The level that is just smooth enough for a view of so many pixels."""
+    return np.asarray(np.searchsorted(_SIZES[:-1], 0.45 * np.sqrt(area) / _SAMPLES))
 
 
 def _blobs(levels: Pixels, count: int) -> Pixels:
@@ -113,10 +119,9 @@ def _blobs(levels: Pixels, count: int) -> Pixels:
 
 
 def _patches(levels: Pixels, places: Pixels) -> Pixels:
-    """Each place, sampled from the level that is just smooth enough for its size."""
     _, height, width = levels.shape
     x, y, w, h = (places * np.array([width, height, width, height], np.float32)).T[..., None]
-    level = np.searchsorted(_SIZES[:-1], 0.45 * np.sqrt(w * h) / _SAMPLES).astype(np.float32)
+    level = np.minimum(_level_for(w * h), len(levels) - 1).astype(np.float32)
     columns = np.clip(x + w * _GRID - 0.5, 0, width - 1)
     rows = np.clip(y + h * _GRID - 0.5, 0, height - 1) + level * height
     across, down = np.repeat(columns, _SAMPLES, axis=0), np.repeat(rows.reshape(-1, 1), _SAMPLES, axis=1)

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from tests.media import scene, write_photo
+
 SCRIPT = """
 import numpy, threadpoolctl
 from twinsight.core.indexing.workers import LocalWorkers
@@ -16,3 +18,29 @@ def test_a_worker_keeps_to_one_thread_when_the_callers_script_imports_numpy(tmp_
     (tmp_path / "ingest.py").write_text(SCRIPT)
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
     assert subprocess.check_output([sys.executable, tmp_path / "ingest.py"], env=environment).strip() == b"1"
+
+
+LOADED = """
+import sys
+from pathlib import Path
+from twinsight.core.indexing.progress import Job
+from twinsight.core.indexing.scanning import Scanner
+from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.library.database import Library
+
+def decoders():
+    return " ".join(sorted({"av", "cv2"} & set(sys.modules))) or "none"
+
+if __name__ == "__main__":
+    with Library(Path(sys.argv[1])) as library, LocalWorkers(1) as workers:
+        Scanner(library, workers, Job()).scan([Path(sys.argv[2])])
+        print(decoders(), workers.submit(decoders, 60).result(), sep=", ")
+"""
+
+
+def test_a_scan_of_photos_loads_opencv_in_its_workers_alone_and_ffmpeg_nowhere(tmp_path):
+    (tmp_path / "ingest.py").write_text(LOADED)
+    for quality in (60, 90):
+        write_photo(tmp_path / "media" / f"{quality}.jpg", scene(1), quality=quality)
+    command = sys.executable, tmp_path / "ingest.py", tmp_path / "library.sqlite", tmp_path / "media"
+    assert subprocess.check_output(command, text=True).strip() == "none, cv2"
