@@ -4,7 +4,9 @@
 
 VIDEOS is a folder of 24 or more distinct videos and PHOTOS one of 200 photos. The sets that are timed are
 built from them in WORK, unless they are there: `speed`, and the labelled library `copies`. Ratios are of
-whole commands with default settings, a new library and an empty cache, once the files have been read.
+whole commands with default settings, a new library and an empty cache, once the files have been read. The
+commands take turns, each for seven runs or until it has had a minute, and their medians count. The window
+is on Qt's offscreen platform, unless QT_QPA_PLATFORM names another.
 """
 
 import argparse
@@ -14,12 +16,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks import edited_library, speed_set
 
 TWINSIGHT = shutil.which("twinsight", path=Path(sys.executable).parent)
+ROUNDS, ENOUGH_SECONDS = 7, 60
 
 
 def seconds(*command, **options):
@@ -28,15 +32,29 @@ def seconds(*command, **options):
     return time.perf_counter() - start
 
 
-def race(name, folder, *peers):
-    for path in folder.iterdir():
-        path.read_bytes()
+def scan(folder):
     with tempfile.TemporaryDirectory() as scratch:
         library, environment = Path(scratch, "library.sqlite"), os.environ | {"XDG_CACHE_HOME": scratch}
-        ours = seconds(TWINSIGHT, "scan", folder, "--library", library, env=environment)
-    for peer in peers:
-        theirs = seconds(sys.executable, "-m", "tests.benchmarks.peers", peer, folder)
-        print(f"{name}: {ours:.1f} s, against {theirs:.1f} s for {peer}: {theirs / ours:.2f}x", flush=True)
+        return seconds(TWINSIGHT, "scan", folder, "--library", library, env=environment)
+
+
+def peer_scan(peer, folder):
+    return seconds(sys.executable, "-m", "tests.benchmarks.peers", peer, folder)
+
+
+def race(name, folder, *peers):
+    runners = {"twinsight": scan} | {peer: partial(peer_scan, peer) for peer in peers}
+    times = {runner: [] for runner in runners}
+    for _ in range(ROUNDS):
+        for runner, run in runners.items():
+            if sum(times[runner]) < ENOUGH_SECONDS:
+                for path in folder.iterdir():
+                    path.read_bytes()
+                times[runner].append(run(folder))
+    for runner, taken in times.items():
+        ratio = "" if runner == "twinsight" else f": {median(taken) / median(times['twinsight']):.2f}x"
+        spread = f"{min(taken):.2f} to {max(taken):.2f} in {len(taken)} runs"
+        print(f"{name}, {runner}: {median(taken):.2f} s ({spread}){ratio}", flush=True)
 
 
 def benchmark(name, *arguments):
@@ -49,6 +67,7 @@ def main():
         parser.add_argument(name, type=Path)
     parser.add_argument("--only", choices=("scans", "scale"))
     options = parser.parse_args()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     speed, copies = options.work / "speed", options.work / "copies"
     if not speed.exists():
         speed_set.build(options.videos, options.photos, speed)
@@ -61,9 +80,12 @@ def main():
     if options.only != "scans":
         benchmark("indexing", "first-pair", copies / "media")
         benchmark("indexing", "rescan")
+        benchmark("indexing", "copies")
         for run in ("look-up", "all-pairs", "first-scan", "one-more"):
             benchmark("scale", run)
         benchmark("large_window", options.work / "window")
+        benchmark("indexing", "stall", copies / "media")
+        benchmark("exchange", "--labels", "20000")
         print(f"twinsight --help: {median(seconds(TWINSIGHT, '--help') for _ in range(9)):.2f} s")
 
 
