@@ -20,6 +20,8 @@ _ONE_COMPARISON_IN = 4
 _COMPARISON_BYTES = 2 * 10**9
 # Seconds. More often keeps `duplicate_of` fresher for readers, and works the same files out more times.
 _REFRESH_EVERY, _REFRESH_FOR = 2.0, 0.1
+# Seconds. Files taken in one after the other cost less, from warm processor caches, and show a little later.
+_BURST_EVERY = 0.25
 
 
 class Dispatch:
@@ -30,7 +32,7 @@ class Dispatch:
         self._pairing = pairing
         self._comparing = 0
         self._changes = library.changes
-        self._refreshed = time.monotonic()
+        self._refreshed = self._next_burst = time.monotonic()
 
     def read(self, line: Line, total: int) -> None:
         """Take every file in. Comparisons may still be running afterwards."""
@@ -39,7 +41,7 @@ class Dispatch:
         while not line.empty:
             self._report(line.served)
             # One of each in turn, so that neither the workers nor the library wait for a backlog.
-            if not any([tasks.poll(), tasks.has_room and self._start_one(line), line.serve()]):
+            if not any([tasks.poll(), tasks.has_room and self._start_one(line), self._serve(line)]):
                 tasks.wait()
 
     def compare(self) -> None:
@@ -55,6 +57,14 @@ class Dispatch:
             done += max(before - pairing.pending, 0)
         pairing.finish()
         self._report(done)
+
+    def _serve(self, line: Line) -> bool:
+        """While the workers have their fill, files get their turns in bursts."""
+        if time.monotonic() < self._next_burst and not self._tasks.has_room:
+            return False
+        if not (served := line.serve()):
+            self._next_burst = time.monotonic() + _BURST_EVERY
+        return served
 
     def _start_one(self, line: Line) -> bool:
         share = max(self._tasks.capacity // _ONE_COMPARISON_IN, 1)
