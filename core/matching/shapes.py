@@ -76,7 +76,7 @@ def paint(picture: Pixels, behind: Pixels, region: Pixels) -> Pixels:
     """Where the picture has the paint that is commonest in the region."""
     where = np.flatnonzero(region)
     where = where[:: len(where) // 96 + 1]
-    seen, hidden = (side.reshape(region.size, -1)[where].T for side in (picture, behind))
+    seen, hidden = (side.reshape(region.size, -1)[where].T.copy() for side in (picture, behind))
     through = np.array(_THROUGH, np.float32)
     layers = seen[:, None] - through[:, None] * hidden[:, None]
     alike = (np.abs(layers[:, :, ::3, None] - layers[:, :, None]).max(0) <= 0.6 * _FLAT).sum(2)
