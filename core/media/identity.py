@@ -13,7 +13,7 @@ from twinsight.core.model.errors import UnreadableError
 
 # Read at the start, middle and end of a file: more tells more files apart, and costs more on a share.
 _SAMPLE_BYTES = 64 * 1024
-_CHUNK_BYTES = 1024 * 1024
+_CHUNK_BYTES = 256 * 1024
 _SQL_INTEGER = 2**63 - 1
 
 

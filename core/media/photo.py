@@ -34,8 +34,8 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-# libjpeg slows down near the end of each block that it is given.
-_READ_BYTES = 8 * 1024**2
+# libjpeg slows down near the end of each block. Larger ones push the rest out of the processor's cache.
+_READ_BYTES = 512 * 1024
 # Up to this ratio, interpolating hardly aliases, and takes an eighth of the time of filtering.
 _SLIGHT_SHRINK = 4 / 3
 # What Pillow's plugins raise on broken data.
