@@ -1,6 +1,7 @@
 """Reading a photo as it is displayed: upright, in sRGB, and on white where it is transparent."""
 
 import io
+import math
 import struct
 import warnings
 from contextlib import suppress
@@ -14,6 +15,7 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from twinsight.core.media import formats
 from twinsight.core.media.frames import Pixels, fit
+from twinsight.core.media.progressive import without_fine_scans
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Facts, Kind
@@ -107,6 +109,10 @@ def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
     size = image.size
     exif = _exif(image)
     image.draft(None, fit(*size, longest))
+    if image.info.get("progressive") and max(image.size) == math.ceil(max(size) / 8):
+        source.seek(0)
+        image = _open(io.BytesIO(without_fine_scans(source.read())))
+        image.draft(None, fit(*size, longest))
     damaged = _load(image)
     if image.format == "TIFF":  # Pillow turns these by itself, as it loads them.
         size, turn = image.size, None
