@@ -1,14 +1,15 @@
 """The two commands that open the window. Qt is imported only once one of them runs."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption
+from twinsight.core.cli.options import PATH, library_option
+from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
 if TYPE_CHECKING:
@@ -16,28 +17,31 @@ if TYPE_CHECKING:
 
     from twinsight.gui.desktop import Desktop
 
-Folders = Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", show_default=False)]
 
-
-def open_(folders: Folders = None, library: LibraryOption = None) -> None:
+@click.command("open", short_help="Open the window (the default).")
+@click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
+@library_option
+def open_(folders: Sequence[Path], library: Path | None) -> None:
     """Open the window, and index the folders behind it (the default)."""
-    for folder in folders or ():
+    for folder in folders:
         if not folder.is_dir():
             raise TwinsightError(f"{folder} is neither a folder nor a command. See `twinsight --help`.")
     from twinsight.gui.startup import start_qt
 
     app = start_qt()
-    with running(app, library, [folder.absolute() for folder in folders or ()]):
+    with running(app, library, [folder.absolute() for folder in folders]):
         app.exec()
 
 
-def demo(library: LibraryOption = None) -> None:
+@click.command
+@library_option
+def demo(library: Path | None) -> None:
     """Draw a sample library of clips and photos, and open it."""
     from twinsight.gui import sample
     from twinsight.gui.startup import start_qt
 
     app = start_qt()
-    typer.echo("Preparing the sample library…", err=True)
+    say("Preparing the sample library…")
     own, folders = sample.prepare()
     with running(app, library or own, folders):
         app.exec()

@@ -1,21 +1,22 @@
 """`twinsight check`."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption, library_path
+from twinsight.core.cli.options import ANY_PATH, library_option, library_path
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError, UnreadableError
 
 
-def check(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, show_default=False)],
-    add: Annotated[bool, typer.Option("--add", help="Index the files too.")] = False,
-    library: LibraryOption = None,
-) -> None:
+@click.command
+@click.argument("files", nargs=-1, required=True, type=ANY_PATH, metavar="FILE...")
+@click.option("--add", is_flag=True, help="Index the files too.")
+@library_option
+def check(files: Sequence[Path], add: bool, library: Path | None) -> None:
     """Name the original that each file duplicates, as JSON lines."""
     from twinsight.core import log
     from twinsight.core.cli.meter import meter

@@ -2,38 +2,31 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.options import PATH, OneOf, encoding_option, library_option, open_library
 from twinsight.core.cli.output import print_table, say
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.exports import Preset
 
-TableArgument = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, xlsx, JSON Lines or Parquet.")]
-EncodingOption = Annotated[
-    str, typer.Option(metavar="NAME", help="The encoding of a text file without a byte-order mark.")
-]
 
-
+@click.command
+@click.argument("file", type=PATH)
+@click.option(
+    "--preset", type=OneOf(Preset), help="Another tool's layout. For huggingface, FILE is a new folder."
+)
+@click.option("--inferred", is_flag=True, help="Add the verdicts that follow from the labels, marked.")
+@click.option("--split", metavar="80/10/10", help="Shares of the train, validation and test sets.")
+@click.option("--seed", default=0, metavar="N", help="The same seed gives the same split. Default: 0.")
+@library_option
 def export(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A name that ends in .csv, .jsonl or .parquet.")
-    ],
-    preset: Annotated[
-        Preset | None, typer.Option(help="Another tool's layout. For huggingface, FILE is a new folder.")
-    ] = None,
-    inferred: Annotated[
-        bool, typer.Option("--inferred", help="Add the verdicts that follow from the labels, marked.")
-    ] = False,
-    split: Annotated[
-        str | None, typer.Option(metavar="80/10/10", help="Shares of the train, validation and test sets.")
-    ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same split.")] = 0,
-    library: LibraryOption = None,
+    file: Path, preset: Preset | None, inferred: bool, split: str | None, seed: int, library: Path | None
 ) -> None:
-    """Write the labelled pairs, rejections included."""
+    """Write the labelled pairs, rejections included.
+
+    FILE ends in .csv, .jsonl or .parquet.
+    """
     from twinsight.core.exchange import exporting
     from twinsight.core.exchange.selection import Options
     from twinsight.core.exchange.splitting import Split
@@ -45,20 +38,17 @@ def export(
     say(f"Wrote {file}. {' '.join(selection.describe())}")
 
 
-def import_labels(
-    file: TableArgument,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Where the library disagrees, take the table's verdict.")
-    ] = False,
-    skip_missing: Annotated[
-        bool, typer.Option("--skip-missing", help="Pass over rows whose files are not in the library.")
-    ] = False,
-    encoding: EncodingOption = "utf-8",
-    library: LibraryOption = None,
-) -> None:
+@click.command("import-labels")
+@click.argument("file", type=PATH)
+@click.option("--replace", is_flag=True, help="Where the library disagrees, take the table's verdict.")
+@click.option("--skip-missing", is_flag=True, help="Pass over rows whose files are not in the library.")
+@encoding_option
+@library_option
+def import_labels(file: Path, replace: bool, skip_missing: bool, encoding: str, library: Path | None) -> None:
     """Read labels from a table, and print any disagreements.
 
-    The table needs the columns path_a, path_b and verdict. The whole import is one undo step.
+    FILE is CSV, xlsx, JSON Lines or Parquet. It needs the columns path_a, path_b and verdict. The whole
+    import is one undo step.
     """
     from twinsight.core.exchange import importing
 

@@ -1,33 +1,28 @@
 """`twinsight listings`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from twinsight.core.cli.exchange import EncodingOption
-from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.options import PATH, encoding_option, library_option, open_library
 from twinsight.core.cli.output import print_table, say
 
 
+@click.command
+@click.argument("file", required=False, type=PATH)
+@click.option(
+    "--key", metavar="FIELD,...", help="The fields that match listings without photos, from now on."
+)
+@click.option("--allow-private", is_flag=True, help="Also download from this machine and private networks.")
+@encoding_option
+@library_option
 def listings(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="CSV, xlsx or JSON Lines.", show_default=False)
-    ] = None,
-    key: Annotated[
-        str | None,
-        typer.Option(metavar="FIELD,...", help="The fields that match listings without photos, from now on."),
-    ] = None,
-    allow_private: Annotated[
-        bool, typer.Option("--allow-private", help="Also download from this machine and private networks.")
-    ] = False,
-    encoding: EncodingOption = "utf-8",
-    library: LibraryOption = None,
+    file: Path | None, key: str | None, allow_private: bool, encoding: str, library: Path | None
 ) -> None:
     """Import listings, and print each one's original as CSV.
 
-    The table needs source and id, and may have image and any other fields. Without FILE, print all of the
-    library's listings.
+    FILE is CSV, xlsx or JSON Lines. It needs source and id, and may have image and any other fields. Without
+    FILE, print all of the library's listings.
     """
     from twinsight.core.cli.meter import meter
     from twinsight.core.exchange.cells import guard

@@ -1,22 +1,39 @@
-"""Options that every command shares."""
+"""Options that commands share."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from twinsight.core.model.errors import LibraryError
 
 if TYPE_CHECKING:
     from twinsight.core.library.database import Library
 
-LibraryOption = Annotated[
-    Path | None,
-    typer.Option("--library", metavar="FILE", help="The library. Default: the one in your data folder."),
-]
+PATH = click.Path(path_type=Path)
+# For a command that has its own words for a path that cannot be read.
+ANY_PATH = click.Path(path_type=Path, readable=False)
+
+library_option = click.option(
+    "--library", type=PATH, metavar="FILE", help="The library. Default: the one in your data folder."
+)
+encoding_option = click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="The encoding of a text file without a byte-order mark. Default: utf-8.",
+)
+
+
+class OneOf(click.Choice[StrEnum]):
+    """A member of an enum, by its value."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return str(choice)
 
 
 def library_path(path: Path | None, existing: bool = False) -> Path:

@@ -1,11 +1,17 @@
 """`twinsight recover`."""
 
-from twinsight.core.cli.options import LibraryOption, library_path
+from pathlib import Path
+
+import click
+
+from twinsight.core.cli.options import library_option, library_path
 from twinsight.core.cli.output import say
 
 
-def recover(library: LibraryOption = None) -> None:
-    """Check the library, and restore its latest backup if it is damaged."""
+@click.command
+@library_option
+def recover(library: Path | None) -> None:
+    """Restore the latest backup if the library is damaged."""
     from twinsight.core.library import recovery
 
     path = library_path(library, existing=True)

@@ -1,16 +1,18 @@
 """`twinsight scan`, and `twinsight folders` for what it covers."""
 
 import signal
+import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.options import ANY_PATH, PATH, OneOf, library_option, open_library
 from twinsight.core.cli.output import print_table, say
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Decoder
@@ -20,27 +22,39 @@ if TYPE_CHECKING:
     from twinsight.core.indexing.workers import Workers
     from twinsight.core.library.database import Library
 
-Patterns = list[str] | None
 _WATCH_STEP_SECONDS = 0.25
 
 
+@click.command
+@click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
+@library_option
+@click.option(
+    "--exclude", multiple=True, metavar="PATTERN", help="Leave out names like this, in later scans too."
+)
+@click.option("--watch", is_flag=True, help="Go on, and index files as they come.")
+@click.option("--retry", is_flag=True, help="Read the files under Problems again.")
+@click.option(
+    "--decoder",
+    type=OneOf(Decoder),
+    default=Decoder.AUTO,
+    help="What grabs the frames of videos. Default: auto.",
+)
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes. Default: one for each core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
 def scan(
-    folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", show_default=False)] = None,
-    library: LibraryOption = None,
-    exclude: Annotated[
-        Patterns, typer.Option(metavar="PATTERN", help="Leave out names like this, in later scans too.")
-    ] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Go on, and index files as they come.")] = False,
-    retry: Annotated[bool, typer.Option("--retry", help="Read the files under Problems again.")] = False,
-    decoder: Annotated[Decoder, typer.Option(help="What grabs the frames of videos.")] = Decoder.AUTO,
-    workers: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
-    ] = None,
+    folders: Sequence[Path],
+    library: Path | None,
+    exclude: Sequence[str],
+    watch: bool,
+    retry: bool,
+    decoder: Decoder,
+    workers: int | None,
+    scheduler: str | None,
 ) -> None:
-    """Index folders, or all of the library's, and find their pairs."""
+    """Index folders and find their pairs.
+
+    Without a FOLDER, all of the library's.
+    """
     from twinsight.core.cli.meter import meter
     from twinsight.core.indexing.progress import Job
     from twinsight.core.indexing.scanning import Scanner
@@ -51,7 +65,7 @@ def scan(
     job = Job()
     with open_library(library, existing=not folders) as opened:
         paths = library_folders.add(opened, *folders) if folders else None
-        for pattern in exclude or ():
+        for pattern in exclude:
             library_folders.exclude(opened, pattern)
         if retry:
             problems.retry(opened, [problem.path for problem in problems.every(opened)])
@@ -91,24 +105,27 @@ def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[
                 summary = keeping_up.step()
             if summary and (summary.changed or summary.gone):
                 say(summary.describe())
-    raise typer.Exit
+    sys.exit(0)
 
 
-def folders(
-    library: LibraryOption = None,
-    remove: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FOLDER", readable=False, help="Take a folder out. Its media and labels stay."),
-    ] = None,
-    include: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Take an exclusion back.")] = None,
-) -> None:
+@click.command
+@library_option
+@click.option(
+    "--remove",
+    multiple=True,
+    type=ANY_PATH,
+    metavar="FOLDER",
+    help="Take a folder out. Its media and labels stay.",
+)
+@click.option("--include", multiple=True, metavar="PATTERN", help="Take an exclusion back.")
+def folders(library: Path | None, remove: Sequence[Path], include: Sequence[str]) -> None:
     """List the library's folders as CSV, or take one out."""
     from twinsight.core.library import folders as library_folders
 
     with open_library(library, existing=True) as opened:
-        for folder in remove or ():
+        for folder in remove:
             library_folders.remove(opened, folder, cache(partial(say, "Waiting for a scan to end…")))
-        for pattern in include or ():
+        for pattern in include:
             library_folders.include(opened, pattern)
         counted = (library_folders.count(opened, path) for path in library_folders.paths(opened))
         print_table(

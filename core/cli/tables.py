@@ -1,17 +1,17 @@
 """The commands that print what a scan found."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.options import library_option, open_library
 from twinsight.core.cli.output import print_table
 
 
-def pairs(
-    every: Annotated[bool, typer.Option("--all", help="Every candidate, beyond the threshold too.")] = False,
-    library: LibraryOption = None,
-) -> None:
+@click.command
+@click.option("--all", "every", is_flag=True, help="Every candidate, beyond the threshold too.")
+@library_option
+def pairs(every: bool, library: Path | None) -> None:
     """List the pairs within the threshold as CSV, closest first."""
     from twinsight.core.library import reports
 
@@ -19,7 +19,9 @@ def pairs(
         print_table(reports.PairRow._fields, reports.pairs(opened, beyond_threshold=every))
 
 
-def files(library: LibraryOption = None) -> None:
+@click.command
+@library_option
+def files(library: Path | None) -> None:
     """List the indexed files as CSV."""
     from twinsight.core.library import reports
 
@@ -27,7 +29,9 @@ def files(library: LibraryOption = None) -> None:
         print_table(reports.FileRow._fields, reports.files(opened))
 
 
-def problems(library: LibraryOption = None) -> None:
+@click.command
+@library_option
+def problems(library: Path | None) -> None:
     """List the files that could not be read as CSV."""
     from twinsight.core.library.problems import Problem, every
 

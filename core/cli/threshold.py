@@ -2,11 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from twinsight.core.cli.options import LibraryOption, open_library
+from twinsight.core.cli.options import PATH, OneOf, library_option, open_library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
@@ -19,25 +19,36 @@ if TYPE_CHECKING:
 _MEDIA = (Kind.VIDEO, Kind.PHOTO)
 
 
+@click.command
+@click.option(
+    "--kind", type=OneOf(Kind), metavar="[video|photo]", help="Default: each that the library holds."
+)
+@click.option("--measure", type=OneOf(Measure), help="Default: the one in use.")
+@click.option(
+    "--set",
+    "value",
+    metavar="VALUE",
+    help="Use this measure and threshold: a number, valley, best-f1 or precision.",
+)
+@click.option(
+    "--precision",
+    type=click.FloatRange(0, 1),
+    default=DEFAULT_PRECISION,
+    show_default=True,
+    metavar="SHARE",
+    help="The precision to suggest a threshold for.",
+)
+@click.option("--report", type=PATH, metavar="FILE", help="Also write an HTML report.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON line for each kind.")
+@library_option
 def threshold(
-    kind: Annotated[
-        Kind | None, typer.Option(metavar="[video|photo]", help="Default: each that the library holds.")
-    ] = None,
-    measure: Annotated[Measure | None, typer.Option(help="Default: the one in use.")] = None,
-    value: Annotated[
-        str | None,
-        typer.Option(
-            "--set",
-            metavar="VALUE",
-            help="Use this measure and threshold: a number, valley, best-f1 or precision.",
-        ),
-    ] = None,
-    precision: Annotated[
-        float, typer.Option(min=0, max=1, help="The precision to suggest a threshold for.")
-    ] = DEFAULT_PRECISION,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON line for each kind.")] = False,
-    library: LibraryOption = None,
+    kind: Kind | None,
+    measure: Measure | None,
+    value: str | None,
+    precision: float,
+    report: Path | None,
+    as_json: bool,
+    library: Path | None,
 ) -> None:
     """Show a threshold's precision and recall, or set it."""
     from twinsight.core.exchange import report as reports

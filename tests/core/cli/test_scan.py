@@ -73,3 +73,11 @@ def test_help_loads_neither_qt_nor_a_decoder():
     )
     assert "scan" in shown.stdout
     assert not re.findall(r"\| +(?:PySide6|numpy|cv2|av|PIL|sqlite3)$", shown.stderr, re.MULTILINE)
+
+
+def test_ctrl_c_ends_a_command_quietly_with_the_shells_status(shelf, monkeypatch):
+    shelf.folder.mkdir(exist_ok=True)
+    monkeypatch.setattr(
+        "twinsight.core.indexing.scanning.survey", lambda *_: signal.default_int_handler(signal.SIGINT, None)
+    )
+    assert shelf.run("scan", shelf.folder, status=130).err == ""
