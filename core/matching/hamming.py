@@ -40,15 +40,18 @@ class _Run:
         self.bits = min(width, len(codes).bit_length() + 2)
         self._shifts = shifts
         if len(codes) >= _SCAN_BELOW:
-            keys = self._keys(codes).T
-            self._order = np.concatenate(
-                [np.argsort(column, kind="stable").astype(np.int32) for column in keys]
-            )
-            counts = [np.bincount(column, minlength=1 << self.bits) for column in keys]
+            # Chunk by chunk: all at once would take several times the memory of the run itself.
+            self._order = np.empty(len(shifts) * len(codes), np.int32)
+            counts = []
+            for order, shift in zip(self._order.reshape(len(shifts), -1), shifts, strict=True):
+                keys = self._keys(codes, shift)
+                order[:] = np.argsort(keys, kind="stable")
+                counts.append(np.bincount(keys, minlength=1 << self.bits))
             self._starts = np.concatenate([[0], *counts]).cumsum().astype(np.int32)
 
-    def _keys(self, codes: Pixels) -> Pixels:
-        keys: Pixels = (codes[:, None] >> self._shifts) & np.uint64((1 << self.bits) - 1)
+    def _keys(self, codes: Pixels, shifts: Pixels) -> Pixels:
+        keys: Pixels = codes >> shifts
+        keys &= np.uint64((1 << self.bits) - 1)
         return keys.astype(np.uint16 if self.bits <= 16 else np.uint32)
 
     def candidates(self, queries: Pixels, reach: int, deepest: int | None) -> Iterator[tuple[Pixels, Pixels]]:
@@ -64,7 +67,8 @@ class _Run:
         probes = len(flips) * len(tables)
         step = max(1, _BATCH // probes // (1 + (8 * len(self.codes) >> self.bits)))
         for start in range(0, len(queries), step):
-            buckets = ((self._keys(queries[start : start + step]) + tables)[:, :, None] ^ flips).ravel()
+            keys = self._keys(queries[start : start + step, None], self._shifts)
+            buckets = ((keys + tables)[:, :, None] ^ flips).ravel()
             first = self._starts.take(buckets)
             counts = self._starts[1:].take(buckets) - first
             filled = np.flatnonzero(counts)
