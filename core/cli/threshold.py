@@ -1,6 +1,7 @@
 """The command that shows what a threshold does, and sets it."""
 
 import json
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,8 @@ def threshold(
     from twinsight.core.library import lookup, settings
     from twinsight.core.review.tuning import study as studies
 
+    if math.isnan(precision):
+        raise click.BadParameter("It is not a number.", param_hint="--precision")
     if kind and kind not in _MEDIA:
         raise TwinsightError("Listings follow the threshold of photos. Use --kind photo.")
     with open_library(library, existing=True) as opened:

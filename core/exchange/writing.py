@@ -42,10 +42,11 @@ def _check_replaceable(place: Path, made: Path, target: Path) -> None:
     """Nobody chose the name of a file beside the target, so only an earlier export's may be replaced."""
     if not os.path.lexists(place):
         return
-    if target.exists() and place.is_file():
-        with place.open("rb") as old, made.open("rb") as new:
-            if old.read(len(header := new.readline())) == header:
-                return
+    if target.is_file() and place.is_file():
+        old, new, whole = (file.read_bytes().splitlines() for file in (place, made, target))
+        # A part has the target's own columns, which others use too. So it is known by its rows.
+        if old[:1] == new[:1] and (old[:1] != whole[:1] or set(old) <= set(whole)):
+            return
     raise TwinsightError(
         f"This export also writes {place}, which is in use. Move it, or choose another name."
     )

@@ -119,14 +119,15 @@ def test_disc21_is_bare_ids_with_a_table_of_their_paths(export, tmp_path):
 
 @pytest.mark.parametrize("again", [False, True])
 @pytest.mark.parametrize("name", ["truth-ids.csv", "truth-train.csv"])
-def test_a_preset_keeps_a_file_of_yours_beside_its_own(export, tmp_path, name, again):
+@pytest.mark.parametrize("text", ["my own notes\n", "query_id,reference_id\nQ1,R7\n"])
+def test_a_preset_keeps_a_file_of_yours_beside_its_own(export, tmp_path, name, again, text):
     options = "--preset", "disc21", "--split", "100/0/0"
     if again:
         export("truth.csv", *options)
         export("truth.csv", *options)
-    (tmp_path / name).write_text("my own notes\n")
+    (tmp_path / name).write_text(text)
     assert f"{name}, which is in use" in export("truth.csv", *options, status=1)
-    assert (tmp_path / name).read_text() == "my own notes\n"
+    assert (tmp_path / name).read_text() == text
     assert (tmp_path / "truth.csv").exists() == again
 
 
