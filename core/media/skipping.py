@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from math import inf
 from typing import Literal, NamedTuple
 
-from twinsight.core.media.video import TIME_SLACK
+from twinsight.core.media.video import HELD_SECONDS, TIME_SLACK
 from twinsight.core.media.video_stream import Packet, VideoStream
 
 # What the decoder may pass over: nothing, a frame that no other refers to, or any B-frame.
@@ -31,25 +31,31 @@ def route(
 
     Ending at `until` spares the frames that a decoder takes in before it lets the last needed one out.
     """
-    hurried = hurried and video.single_reference
+    p_frames_suffice = False
     moments, reached = [moment - TIME_SLACK for moment in needed], -inf
-    ended = _Bunch([], [inf])
+    ended, timed = _Bunch([], [inf]), not video.stream.codec_context.has_b_frames
     for ((packets, times), soon), (_, later) in pairwise(
         pairwise(chain(_bunches(video, start), [ended] * 2))
     ):
+        if hurried and packets[0].is_keyframe:
+            p_frames_suffice = video.has_one_reference(packets[0])
+        # In AVI, times follow the order of storing, and say nothing of which packet is shown when.
+        timed = timed or (not video.untimed and max(len(packets), len(soon.packets), len(later.packets)) > 1)
         wanted = {min(t for t in times if t >= moment) for moment in moments if reached < moment <= times[0]}
-        # A packet may hold half a frame, or not say when it is shown.
+        # A packet may hold half a frame, or have no time of its own.
         if vague := interlaced or packets[0].pts is None:
             wanted |= {t for t in times for moment in moments if 0 <= (t - moment) * video.rate < 1.5}
-        last, reached = not vague and times[0] >= until, times[0]
+        # A wider gap would pass for a frame that is held on screen.
+        narrow = times[0] - reached <= 2 * HELD_SECONDS
+        last, reached = timed and not vague and times[0] >= until, times[0]
         # FFmpeg makes up a stand-in for a skipped reference, which the next B-frames would then refer to.
         horizon = (soon if len(soon.packets) > 1 else later).times[0]
-        careless = hurried and not any(reached < moment <= horizon for moment in moments)
+        passing = p_frames_suffice and narrow and not any(reached < moment <= horizon for moment in moments)
         for index, packet in enumerate(packets):
-            if video.rate < _SKIP_FROM_RATE or times[index] in wanted or (last and not index):
+            if video.rate < _SKIP_FROM_RATE or not timed or times[index] in wanted or (last and not index):
                 yield packet, "DEFAULT"
             else:
-                yield packet, "BIDIR" if careless and index and wanted.isdisjoint(times[index:]) else "NONREF"
+                yield packet, "BIDIR" if passing and index and wanted.isdisjoint(times[index:]) else "NONREF"
         if last:
             return
 

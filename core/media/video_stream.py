@@ -1,5 +1,6 @@
 """A video's packets: where its keyframes are, and how long it really is."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -17,6 +18,9 @@ Packet: TypeAlias = "av.Packet[av.VideoStream]"
 MAX_FRAME_PIXELS = 70_000_000
 # These state their length, so falling short of it by more than a second and 2% is damage. Others guess it.
 _STATE_THEIR_LENGTH = ("mov", "matroska", "avi", "flv", "asf")
+# H.264's picture parameter set, after a start code or a length, and how it begins for one reference.
+_PICTURE_PARAMETERS = re.compile(rb"\x00\x00(?:\x01|\x00[\x02-\x7f])[\x28\x48\x68](.)", re.DOTALL)
+_ONE_REFERENCE = b"\xce\xcf\xee\xef"
 
 
 class VideoStream:
@@ -36,14 +40,24 @@ class VideoStream:
         self._tick = float(self.stream.time_base)
         opening = next(self._demux(), None)
         first = _stamp(opening) if opening else None
-        # x264 writes its settings ahead of the first frame. With one reference, as in its quick presets, a
-        # P-frame refers only to the P-frame before it, so that no B-frame is needed on the way.
-        self.single_reference = opening is not None and b" ref=1 " in bytes(opening)[:1024]
+        # x264 writes its settings ahead of the first frame. So does x265, whose B-frames cannot be skipped.
+        h264 = self.stream.codec_context.name == "h264"
+        self._states_one_reference = h264 and opening is not None and b" ref=1 " in _head(opening)
+        self.untimed = container.format.name in ("avi", "asf")
         self._origin = self.stream.start_time if self.stream.start_time is not None else first or 0
         self.duration, self.cut_short = self._measure()
         for other in container.streams:
             if other is not self.stream:
                 other.discard = Discard.all
+
+    def has_one_reference(self, keyframe: Packet) -> bool:
+        """Whether each P-frame from here on refers only to the one before it, as with x264's quick presets.
+
+        A video that was joined without encoding brings other parameters with its later keyframes.
+        """
+        self._states_one_reference &= not keyframe.has_sidedata("new_extradata")
+        own = _PICTURE_PARAMETERS.search(_head(keyframe))
+        return self._states_one_reference and (own is None or own[1] in _ONE_REFERENCE)
 
     def seconds(self, stamp: int) -> float:
         return (stamp - self._origin) * self._tick
@@ -104,6 +118,10 @@ class VideoStream:
                 for packet in self.container.demux(self.container.streams.audio):
                     end = max(end, float((packet.pts or 0) * packet.time_base))
         return end
+
+
+def _head(packet: Packet) -> bytes:
+    return bytes(memoryview(packet)[:1024])
 
 
 def _stamp(packet: Packet) -> int | None:

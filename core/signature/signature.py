@@ -10,7 +10,7 @@ from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
 from twinsight.core.model.files import Facts
 
-# Stored signatures of another version are computed again. Raise it when old ones would not match new ones.
+# Stored signatures of another version are computed again.
 VERSION = 1
 
 # A view is a 64-bit code for one part of one frame. Its centre and size are shares of the frame.
