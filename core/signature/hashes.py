@@ -22,7 +22,7 @@ def phash(grey: Pixels) -> int:
     basis = cosines(8, 32)
     # Rounded, so that terms which are zero in a symmetric picture are not left to floating-point noise.
     terms = np.round(basis @ _shrink(grey, 32, 32) @ basis.T, 6)
-    return _pack(terms > np.median(terms))
+    return _pack(terms > np.sort(terms, axis=None)[terms.size // 2 - 1])  # Above their median.
 
 
 def slot_times(duration: float) -> list[float]:

@@ -11,7 +11,7 @@ from twinsight.core.media.footage import LONGEST, Footage, sample
 from twinsight.core.media.frames import Pixels, fit
 from twinsight.core.media.photo import NotAPhotoError, read_photo
 from twinsight.core.media.video import open_video
-from twinsight.core.model.files import Decoder
+from twinsight.core.model.files import Decoder, Facts
 from twinsight.core.signature.borders import without_borders
 from twinsight.core.signature.hashes import dhash, phash, slot_times
 from twinsight.core.signature.rectangle import real_rectangle
@@ -22,6 +22,9 @@ from twinsight.core.signature.views import views_of
 # Enough to tell two people apart who fill a tenth of a photo, and little more than a 12-megapixel JPEG at one
 # eighth.
 PHOTO_LONGEST = 384
+# A photo that had to be shrunk is hashed at half that size if its short side has this many pixels. That is as
+# close to the hashes of the whole, in a third of the time.
+_HASHED_HALVED_FROM = 192
 # Blob views of a photo. More survive harsher crops, and each costs 30 bytes of index.
 _PHOTO_BLOBS = 32
 
@@ -36,7 +39,7 @@ def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signe
             facts = replace(video.facts, damaged=video.facts.damaged or video.grabber.faults > 0)
         signed, pixels = Signed(facts, _sign_video(footage, slots)), footage.to_bytes()
     else:
-        signed, pixels = Signed(photo.facts, _sign_photo(photo.pixels)), pack_photo(photo.pixels)
+        signed, pixels = Signed(photo.facts, _sign_photo(*photo)), pack_photo(photo.pixels)
     Cache.default().write(signed.signature.key(fingerprint), pixels)
     return signed
 
@@ -51,9 +54,11 @@ def unpack_photo(data: bytes) -> Pixels:
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))
 
 
-def _sign_photo(pixels: Pixels) -> Signature:
+def _sign_photo(pixels: Pixels, facts: Facts) -> Signature:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     inside = grey[without_borders(grey[None])]
+    if max(facts.width, facts.height) > PHOTO_LONGEST and min(inside.shape) >= _HASHED_HALVED_FROM:
+        inside = cv2.resize(inside, (inside.shape[1] // 2, len(inside) // 2), interpolation=cv2.INTER_AREA)
     small = cv2.resize(grey, fit(grey.shape[1], grey.shape[0], LONGEST), interpolation=cv2.INTER_AREA)
     picture = real_rectangle(small[None])
     return Signature((dhash(inside),), phash(inside), picture, views_of(grey, picture, _PHOTO_BLOBS))
