@@ -11,8 +11,8 @@ from pathlib import Path
 from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Content, Facts, Kind
 
-_FACTS = ", ".join(field.name for field in fields(Facts))
-_values = attrgetter(*_FACTS.split(", "))
+_NAMES = [field.name for field in fields(Facts)]
+_FACTS, _values = ", ".join(_NAMES), attrgetter(*_NAMES)
 
 
 def to_path(stored: bytes) -> Path:

@@ -12,11 +12,10 @@ from twinsight.core.matching.texture import grey
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.footage import KEPT_ON_THE_WAY, Footage, reads_through, sample, stretch
 from twinsight.core.media.frames import Frame, Pixels
-from twinsight.core.media.photo import read_photo
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import slot_times
-from twinsight.core.signature.signing import PHOTO_LONGEST, pack_photo, unpack_photo
+from twinsight.core.signature.signing import pack_photo, read_small_photo, unpack_photo
 from twinsight.core.signature.views import picture_at
 
 # Frames are decoded and cached in tiles of this length. Shorter ones decode less, and make more files.
@@ -106,7 +105,7 @@ def nearest(known: Pixels, times: Pixels) -> Pixels:
 def small_photo(subject: Subject) -> Pixels:
     data = Cache.default().read(subject.key)
     if data is None:
-        data = pack_photo(read_photo(subject.source(), PHOTO_LONGEST, draft=True).pixels)
+        data = pack_photo(read_small_photo(subject.source()).pixels)
         Cache.default().write(subject.key, data)
     return unpack_photo(data)
 

@@ -9,7 +9,7 @@ import numpy as np
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.footage import LONGEST, Footage, sample
 from twinsight.core.media.frames import Pixels, fit
-from twinsight.core.media.photo import NotAPhotoError, read_photo
+from twinsight.core.media.photo import NotAPhotoError, Photo, read_photo
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Decoder, Facts
 from twinsight.core.signature.borders import without_borders
@@ -32,7 +32,7 @@ _PHOTO_BLOBS = 32
 def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signed:
     """Also leaves the small pixels in the cache, for the comparisons that follow."""
     try:
-        photo = read_photo(path, PHOTO_LONGEST, draft=True)
+        photo = read_small_photo(path)
     except NotAPhotoError:
         with open_video(path, decoder, draft=True) as video:
             footage, slots = sample(video, slot_times(video.facts.duration or 0.0))
@@ -42,6 +42,11 @@ def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signe
         signed, pixels = Signed(photo.facts, _sign_photo(*photo)), pack_photo(photo.pixels)
     Cache.default().write(signed.signature.key(fingerprint), pixels)
     return signed
+
+
+def read_small_photo(path: Path) -> Photo:
+    """As it is signed. A comparison that misses the cache has to get the very same pixels."""
+    return read_photo(path, PHOTO_LONGEST, draft=True)
 
 
 def pack_photo(pixels: Pixels) -> bytes:
