@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
-from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.jobs.workers import LocalWorkers
 from twinsight.core.media.shots import Still
 from twinsight.core.model.errors import TwinsightError
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.jobs.workers import LocalWorkers
 
 # Drawing takes seconds. This only ends one that hangs.
 DRAW_SECONDS = 600

@@ -9,8 +9,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 from PySide6.QtCore import QFile
 
+from twinsight.core.cleanup.trash import NoTrashError
 from twinsight.core.model.errors import TwinsightError
-from twinsight.core.review.cleanup.trash import NoTrashError
 
 
 class SystemTrash:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.rows import OVERLAID, PHOTO, add_pair
+from twinsight.core.cleanup import moving, planning, restoring, running
+from twinsight.core.grouping import groups, keeping
+from twinsight.core.grouping.keeping import Copy
 from twinsight.core.library import contents
 from twinsight.core.media import identity
 from twinsight.core.model.pairs import Verdict
-from twinsight.core.review import groups, keeping, verdicts
-from twinsight.core.review.cleanup import moving, planning, restoring, running
-from twinsight.core.review.keeping import Copy
+from twinsight.core.review import verdicts
 
 
 class FolderTrash:

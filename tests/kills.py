@@ -14,11 +14,11 @@ from tests.commands import twinsight
 from tests.disk import FolderTrash
 from tests.media import film, write_video
 from tests.shelf import Shelf, wait_until
+from twinsight.core.cleanup import planning, restoring, running
+from twinsight.core.grouping import groups
 from twinsight.core.library import backups, journal, labels
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups
-from twinsight.core.review.cleanup import planning, restoring, running
 
 WORKS = ("scan", "scan in the window", "verdicts", "imports", "clean-ups")
 _PHOTOS, _SCENES = 24, 8

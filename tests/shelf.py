@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tests.commands import twinsight
 from tests.media import scene, write_photo
-from twinsight.core.indexing.progress import Job
 from twinsight.core.indexing.reading import read
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.workers import InlineWorkers
+from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.workers import InlineWorkers
 from twinsight.core.library import files, folders
 from twinsight.core.model.pairs import PairKey
 from twinsight.core.review import verdicts

@@ -26,9 +26,9 @@ def listings(
     """
     from twinsight.core.cli.meter import meter
     from twinsight.core.exchange.cells import guard
-    from twinsight.core.exchange.listings import intake
-    from twinsight.core.exchange.listings.originals import Outcome
-    from twinsight.core.indexing.progress import Job
+    from twinsight.core.jobs.progress import Job
+    from twinsight.core.listings import intake
+    from twinsight.core.listings.originals import Outcome
 
     job = Job()
     with open_library(library, existing=file is None) as opened, meter(job):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from twinsight.core.cli.output import say
-from twinsight.core.indexing.progress import Job, Stage
+from twinsight.core.jobs.progress import Job, Stage
 
 _BAR_SECONDS = 0.1
 _LINE_SECONDS = 2.0

@@ -59,9 +59,9 @@ def open_library(path: Path | None, existing: bool = False) -> Iterator["Library
 
 
 def _catch_up(library: "Library") -> None:
+    from twinsight.core.grouping import originals
     from twinsight.core.indexing.hashing import hash_labelled
-    from twinsight.core.indexing.progress import Job
-    from twinsight.core.review import originals
+    from twinsight.core.jobs.progress import Job
 
     with library.unsynced():
         originals.refresh(library)

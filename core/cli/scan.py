@@ -19,7 +19,7 @@ from twinsight.core.model.files import Decoder
 
 if TYPE_CHECKING:
     from twinsight.core.indexing.scanning import Scanner
-    from twinsight.core.indexing.workers import Workers
+    from twinsight.core.jobs.workers import Workers
     from twinsight.core.library.database import Library
 
 _WATCH_STEP_SECONDS = 0.25
@@ -56,9 +56,9 @@ def scan(
     Without a FOLDER, all of the library's.
     """
     from twinsight.core.cli.meter import meter
-    from twinsight.core.indexing.progress import Job
     from twinsight.core.indexing.scanning import Scanner
-    from twinsight.core.indexing.workers import LocalWorkers
+    from twinsight.core.jobs.progress import Job
+    from twinsight.core.jobs.workers import LocalWorkers
     from twinsight.core.library import folders as library_folders
     from twinsight.core.library import problems
 
@@ -85,7 +85,7 @@ def scan(
 def _cluster(address: str, paths: list[Path]) -> "Workers":
     if find_spec("distributed") is None:
         raise TwinsightError("--scheduler needs Dask. Install Twinsight with its `cluster` extra.")
-    from twinsight.core.indexing.cluster import ClusterWorkers
+    from twinsight.core.jobs.cluster import ClusterWorkers
 
     return ClusterWorkers(address, paths)
 

@@ -15,7 +15,7 @@ from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
 
 if TYPE_CHECKING:
     from twinsight.core.library.database import Library
-    from twinsight.core.review.tuning.study import Study
+    from twinsight.core.tuning.study import Study
 
 _MEDIA = (Kind.VIDEO, Kind.PHOTO)
 
@@ -54,7 +54,7 @@ def threshold(
     """Show a threshold's precision and recall, or set it."""
     from twinsight.core.exchange import report as reports
     from twinsight.core.library import lookup, settings
-    from twinsight.core.review.tuning import study as studies
+    from twinsight.core.tuning import study as studies
 
     if math.isnan(precision):
         raise click.BadParameter("It is not a number.", param_hint="--precision")
@@ -83,7 +83,7 @@ def _set(library: "Library", kind: Kind, measure: Measure, text: str, precision:
     from twinsight.core.library import settings
     from twinsight.core.library.distribution import Scale
     from twinsight.core.review import candidates
-    from twinsight.core.review.tuning import study as studies
+    from twinsight.core.tuning import study as studies
 
     scale = Scale(kind, measure)
     if text in tuple(Aim):
@@ -105,7 +105,7 @@ def _set(library: "Library", kind: Kind, measure: Measure, text: str, precision:
 
 
 def _text(study: "Study", value: float, precision: float, in_use: bool) -> str:
-    from twinsight.core.review.tuning.study import RECALL_NOTE
+    from twinsight.core.tuning.study import RECALL_NOTE
 
     scale, at = study.scale, study.at(value)
     rows: dict[str, object] = {

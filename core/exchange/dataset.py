@@ -8,8 +8,8 @@ from pathlib import Path
 from twinsight.core.exchange import records
 from twinsight.core.exchange.selection import Entry, Selection
 from twinsight.core.exchange.writing import Record, write_json_lines
-from twinsight.core.indexing.progress import Job
 from twinsight.core.indexing.recognition import intact_file
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Content

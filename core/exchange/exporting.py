@@ -8,7 +8,7 @@ from twinsight.core.exchange import dataset, ground_truth, records, writing
 from twinsight.core.exchange.selection import Options, Selection, select
 from twinsight.core.exchange.writing import Record
 from twinsight.core.indexing.hashing import hash_labelled
-from twinsight.core.indexing.progress import Job
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import LibraryError, TwinsightError
 from twinsight.core.model.exports import Preset

@@ -8,11 +8,11 @@ from twinsight.core.exchange import content_ids, records
 from twinsight.core.exchange.cells import path_text
 from twinsight.core.exchange.selection import Entry
 from twinsight.core.exchange.writing import Record, write_csv, write_plain_csv
+from twinsight.core.grouping import quality
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.exports import Preset
 from twinsight.core.model.pairs import Pair
-from twinsight.core.review import quality
 
 COLUMNS = {
     Preset.DISC21: ("query_id", "reference_id"),

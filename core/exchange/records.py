@@ -6,7 +6,7 @@ from twinsight.core.exchange import content_ids
 from twinsight.core.exchange.cells import path_text
 from twinsight.core.exchange.selection import Entry, Selection
 from twinsight.core.exchange.writing import Record
-from twinsight.core.indexing.progress import Job
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library import contents, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent, Segment

@@ -15,8 +15,8 @@ from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import bars
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Measure, Verdict
-from twinsight.core.review.tuning.cells import Shares
-from twinsight.core.review.tuning.study import RECALL_NOTE, Study
+from twinsight.core.tuning.cells import Shares
+from twinsight.core.tuning.study import RECALL_NOTE, Study
 
 _WIDTH, _HEIGHT, _LEFT, _TOP = 840, 180, 44, 30
 _MISJUDGED_SHOWN = 200

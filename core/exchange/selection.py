@@ -6,14 +6,14 @@ from enum import StrEnum
 
 from twinsight.core.exchange import splitting
 from twinsight.core.exchange.splitting import Edge, Split
+from twinsight.core.grouping import groups
+from twinsight.core.grouping.groups import Groups
 from twinsight.core.library import labels, links, lookup
 from twinsight.core.library.database import Library
 from twinsight.core.library.links import Link
 from twinsight.core.model.exports import Preset
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Label, PairKey, Verdict
-from twinsight.core.review import groups
-from twinsight.core.review.groups import Groups
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from twinsight.core import log
-from twinsight.core.indexing.progress import Cancelled, Job, Progress
+from twinsight.core.jobs.progress import Cancelled, Job, Progress
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
 

@@ -7,12 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from twinsight.core.grouping import originals
 from twinsight.core.indexing import recognition
-from twinsight.core.indexing.progress import Job
 from twinsight.core.indexing.reading import Reading, read
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.indexing.tasks import Task, Tasks
-from twinsight.core.indexing.workers import InlineWorkers, LocalWorkers
+from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.workers import InlineWorkers, LocalWorkers
 from twinsight.core.library import (
     comparisons,
     contents,
@@ -34,7 +35,6 @@ from twinsight.core.model.answers import Answer, Overlap
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Facts
 from twinsight.core.model.pairs import PairKey, Verdict, is_match
-from twinsight.core.review import originals
 
 _OUTSIDE = 0  # Stands for the checked file where a content id is expected.
 
@@ -126,7 +126,7 @@ class Checker:
         reading: Reading = Tasks(self._workers).result(Task(partial(read, path, size, Decoder.AUTO), size))
         assert reading.signed
         facts = reading.signed.facts
-        matches = pairing.look_up(Subject(path, reading.fingerprint, *reading.signed))
+        matches = pairing.look_up(Subject(path, reading.fingerprint, *reading.signed, digest=reading.digest))
         # Bytes that left the library and come again still have their verdicts.
         given = (
             labels.load(library, [PairKey.of(known, match.content.id) for match in matches]) if known else {}

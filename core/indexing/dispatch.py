@@ -3,15 +3,15 @@
 import time
 from functools import partial
 
+from twinsight.core.grouping import originals
 from twinsight.core.indexing.comparing import Comparisons, Results
 from twinsight.core.indexing.line import Line
 from twinsight.core.indexing.pairing import Pairing
-from twinsight.core.indexing.progress import Job, Stage
 from twinsight.core.indexing.tasks import Task, Tasks
+from twinsight.core.jobs.progress import Job, Stage
 from twinsight.core.library import files
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import UnreadableError
-from twinsight.core.review import originals
 
 # While files wait to be read, one task in this many may be a comparison. Fewer would show pairs
 # sooner, and decode more for candidates that a later file would have settled.

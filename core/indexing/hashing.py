@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from twinsight.core.indexing.progress import Job, Stage
 from twinsight.core.indexing.recognition import intact_file, keep_digest
+from twinsight.core.jobs.progress import Job, Stage
 from twinsight.core.library import contents
 from twinsight.core.library.database import Library
 from twinsight.core.media import identity

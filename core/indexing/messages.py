@@ -4,7 +4,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from twinsight.core.indexing.progress import Progress
+from twinsight.core.jobs.progress import Progress
 from twinsight.core.model.answers import Answer
 
 

@@ -180,7 +180,7 @@ class Pairing:
         held = [content for content in contents.load(self._library, ids).values() if content.paths]
         signed = signatures.load(self._library, (content.id for content in held))
         return {
-            c.id: Subject(c.path, c.fingerprint, c.facts, signed[c.id], self._decoder)
+            c.id: Subject(c.path, c.fingerprint, c.facts, signed[c.id], self._decoder, c.digest)
             for c in held
             if c.id in signed
         }

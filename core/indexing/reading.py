@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.media import identity
+from twinsight.core.media import formats, identity
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import NOT_MEDIA, UnreadableError
-from twinsight.core.model.files import Decoder, Kind
+from twinsight.core.model.files import Decoder
 from twinsight.core.signature.signature import Signed
 
-# Signing has just read all of a photo, and most of a video this small, so their digest is nearly free.
+# Signing reads all of a photo, and most of a video this small, so their digest is nearly free.
 # With one, a file that was only touched can be told from one that was edited.
 _SMALL_BYTES = 16 * 1024**2
 # Camcorders share these with TypeScript and Go.
@@ -30,9 +30,9 @@ def read(path: Path, size: int, decoder: Decoder) -> Reading:
     fingerprint = identity.fingerprint(path)
     if _is_source_code(path):
         raise UnreadableError(NOT_MEDIA)
-    signed = sign(path, fingerprint, decoder)
-    cheap = signed.facts.kind is Kind.PHOTO or size <= _SMALL_BYTES
-    return Reading(fingerprint, identity.digest(path) if cheap else None, signed)
+    cheap = size <= _SMALL_BYTES or formats.suffix_of(path.name) in formats.PHOTO
+    digest = identity.digest(path) if cheap else None
+    return Reading(fingerprint, digest, sign(path, digest or fingerprint, decoder))
 
 
 def _is_source_code(path: Path) -> bool:

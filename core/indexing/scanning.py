@@ -8,17 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from twinsight.core.grouping import originals
 from twinsight.core.indexing.hashing import hash_labelled
 from twinsight.core.indexing.line import Line
-from twinsight.core.indexing.progress import Job, Stage
 from twinsight.core.indexing.recognition import needs_reading
 from twinsight.core.indexing.survey import Survey, survey
 from twinsight.core.indexing.tasks import Tasks
-from twinsight.core.indexing.workers import LocalWorkers, Workers
+from twinsight.core.jobs.progress import Job, Stage
+from twinsight.core.jobs.workers import LocalWorkers, Workers
 from twinsight.core.library import files, folders, locks, problems
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Decoder
-from twinsight.core.review import originals
 
 if TYPE_CHECKING:
     from twinsight.core.indexing.pairing import Pairing

@@ -12,14 +12,14 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from twinsight.core import log
+from twinsight.core.grouping import originals
 from twinsight.core.indexing.hashing import hash_labelled
 from twinsight.core.indexing.keeping_up import KeepingUp
 from twinsight.core.indexing.messages import Check, Checked, Failed, Report, Request, Scan, Status, Switch
-from twinsight.core.indexing.progress import Cancelled, Job
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.workers import LocalWorkers, step_back
+from twinsight.core.jobs.progress import Cancelled, Job
+from twinsight.core.jobs.workers import LocalWorkers, step_back
 from twinsight.core.library.database import Library
-from twinsight.core.review import originals
 
 # Behind the window and its pictures, and ahead of the workers that wait for it.
 _NICENESS = 5

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.indexing.progress import Job
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library import files, folders, problems
 from twinsight.core.library.database import Library
 from twinsight.core.media.discover import Exclusions, Walk, is_offline

@@ -9,7 +9,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from twinsight.core.indexing.workers import Workers
+from twinsight.core.jobs.workers import Workers
 from twinsight.core.model.errors import TwinsightError, UnreadableError
 
 # A file gets this long, and longer as if it were read whole from a slow share. Less would refuse

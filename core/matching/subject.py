@@ -16,10 +16,11 @@ class Subject:
     facts: Facts
     signature: Signature
     decoder: Decoder = Decoder.AUTO
+    digest: str | None = None
 
     @cached_property
     def key(self) -> str:
-        return self.signature.key(self.fingerprint)
+        return self.signature.key(self.digest or self.fingerprint)
 
     def source(self) -> Path:
         """Its path, for decoding, if that still holds it."""

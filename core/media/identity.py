@@ -74,11 +74,9 @@ def digest(path: Path, between_chunks: Callable[[], object] = lambda: None) -> s
     return hasher.hexdigest()
 
 
-def check_unchanged(path: Path, indexed: str) -> None:
-    """Pairs and verdicts belong to the content with that fingerprint, so no other may be read in its
-    place.
-    """
+def check_unchanged(path: Path, known_fingerprint: str, known_digest: str | None = None) -> None:
+    """Pairs and verdicts belong to the content that was indexed, so no other may be read in its place."""
     if not os.path.lexists(path):
         raise UnreadableError("It was moved or deleted, or its drive is unplugged.")
-    if fingerprint(path) != indexed:
+    if fingerprint(path) != known_fingerprint or (known_digest and digest(path) != known_digest):
         raise UnreadableError("It has changed since it was indexed.")

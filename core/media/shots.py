@@ -25,6 +25,7 @@ class Shot:
 
     path: Path
     fingerprint: str
+    digest: str | None
     at: float | None
     longest: int | None
 
@@ -41,7 +42,7 @@ class Shot:
             at = None
         elif at is None:
             at = (facts.duration or 0.0) * POSTER_SHARE
-        return cls(path or content.path, content.fingerprint, at, longest)
+        return cls(path or content.path, content.fingerprint, content.digest, at, longest)
 
     @property
     def thumbnail(self) -> Self:

@@ -7,7 +7,7 @@ import numpy as np
 
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.frames import Pixels
-from twinsight.core.media.identity import check_unchanged
+from twinsight.core.media.identity import check_unchanged, stamp_at
 from twinsight.core.media.photo import read_photo
 from twinsight.core.media.shots import THUMBNAIL_SIDE, Shot, Still
 from twinsight.core.media.video import open_video
@@ -29,7 +29,8 @@ def for_screen(pixels: Pixels) -> Still:
 def _thumbnail(shot: Shot) -> Pixels:
     """Cached by content, so a thumbnail outlasts a move, and a file that has gone to the trash."""
     cache = replace(Cache.default("thumbnails"), limit=CACHE_BYTES)
-    key = f"{shot.fingerprint} {shot.at}"
+    # The fingerprint covers only samples, so a file that was never hashed in full is also known by its stamp.
+    key = f"{shot.digest or (shot.fingerprint, stamp_at(shot.path))} {shot.at}"
     saved = cache.read(key)
     pixels = cv2.imdecode(np.frombuffer(saved, np.uint8), cv2.IMREAD_COLOR_RGB) if saved else None
     if pixels is None:
@@ -40,7 +41,8 @@ def _thumbnail(shot: Shot) -> Pixels:
 
 
 def _decode(shot: Shot) -> Pixels:
-    check_unchanged(shot.path, shot.fingerprint)
+    # A photo is read whole anyway, so all of it can be checked.
+    check_unchanged(shot.path, shot.fingerprint, shot.digest if shot.at is None else None)
     if shot.at is None:
         return read_photo(shot.path, shot.longest).pixels
     with open_video(shot.path, draft=shot.longest == THUMBNAIL_SIDE) as video:

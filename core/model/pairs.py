@@ -16,6 +16,16 @@ class Verdict(StrEnum):
     UNSURE = "unsure"
 
 
+class Relation(StrEnum):
+    """What differs between two files. The first three are copies."""
+
+    IDENTICAL = "identical"  # The same bytes.
+    SAME = "same"  # Only re-encoded, resized or converted.
+    EDITED = "edited"  # Cropped, marked, filtered, framed, turned, re-timed or cut.
+    VARIANT = "variant"  # Alike, but each shows something of its own.
+    UNRELATED = "unrelated"
+
+
 def is_match(verdict: str | None, within: bool) -> bool:
     """Two files match within the threshold, and a person's verdict overrides that either way."""
     return verdict == Verdict.DUPLICATE or (within and verdict != Verdict.DISTINCT)

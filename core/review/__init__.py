@@ -1,1 +1,1 @@
-"""The rules of reviewing: queue, groups, calibration and clean-up."""
+"""The queue of pairs, and the verdicts on them."""

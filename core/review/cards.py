@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from twinsight.core.grouping import quality
 from twinsight.core.library import pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.media.shots import POSTER_SHARE
 from twinsight.core.model.alignment import Segment
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Pair, PairKey
-from twinsight.core.review import listing_pairs, quality
+from twinsight.core.model.timing import Timing
+from twinsight.core.review import listing_pairs
 from twinsight.core.review.listing_pairs import ListingPair
-from twinsight.core.review.timing import Timing
 from twinsight.core.signature.hashes import VIDEO_SLOTS, slot_distances, slot_times
 from twinsight.core.signature.signature import Signature
 

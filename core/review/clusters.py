@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from twinsight.core.grouping import groups, quality
+from twinsight.core.grouping.groups import Groups
 from twinsight.core.library import contents, links, pairs, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.files import Content, Kind
 from twinsight.core.model.pairs import Pair, PairKey, Verdict
-from twinsight.core.review import groups, quality, verdicts
-from twinsight.core.review.groups import Groups
+from twinsight.core.review import verdicts
 
 # Clusters are made of this many of the closest waiting pairs of each kind. More would slow the screen's
 # opening, and the rest follow as these are settled.

@@ -2,11 +2,11 @@
 
 import math
 
+from twinsight.core.grouping.quality import Merit, speed
 from twinsight.core.model.alignment import Alignment, Extent, Side, Sound
 from twinsight.core.model.files import Facts, Kind
 from twinsight.core.model.pairs import Pair
-from twinsight.core.review.quality import Merit, speed
-from twinsight.core.review.timing import clock
+from twinsight.core.model.timing import clock
 
 # Anything smaller than these is put down to measuring, and goes unsaid. Lower values would mention
 # edits that nobody made.

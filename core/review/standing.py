@@ -7,10 +7,10 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from twinsight.core.grouping import groups
 from twinsight.core.library import labels, queue
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups
 
 Codes = NDArray[np.int64]
 

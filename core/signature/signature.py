@@ -33,11 +33,9 @@ class Signature:
     picture: Rect
     views: Pixels
 
-    def key(self, fingerprint: str) -> str:
-        """Names a content by itself alone, even beside another whose sampled bytes are the same."""
-        return (
-            f"{fingerprint}:{VERSION}:{xxh3_64_hexdigest(repr(self.dhashes).encode() + self.views.tobytes())}"
-        )
+    def key(self, identity: str) -> str:
+        """The cache key of a content with this digest, or this fingerprint if it was never hashed in full."""
+        return f"{identity}:{VERSION}:{xxh3_64_hexdigest(repr(self.dhashes).encode() + self.views.tobytes())}"
 
 
 class Signed(NamedTuple):

@@ -29,8 +29,8 @@ _HASHED_HALVED_FROM = 192
 _PHOTO_BLOBS = 32
 
 
-def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signed:
-    """Also leaves the small pixels in the cache, for the comparisons that follow."""
+def sign(path: Path, identity: str, decoder: Decoder = Decoder.AUTO) -> Signed:
+    """Also caches the small pixels for comparisons. `identity` is the digest, or else the fingerprint."""
     try:
         photo = read_small_photo(path)
     except NotAPhotoError:
@@ -40,7 +40,7 @@ def sign(path: Path, fingerprint: str, decoder: Decoder = Decoder.AUTO) -> Signe
         signed, pixels = Signed(facts, _sign_video(footage, slots)), footage.to_bytes()
     else:
         signed, pixels = Signed(photo.facts, _sign_photo(*photo)), pack_photo(photo.pixels)
-    Cache.default().write(signed.signature.key(fingerprint), pixels)
+    Cache.default().write(signed.signature.key(identity), pixels)
     return signed
 
 

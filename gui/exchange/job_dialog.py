@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QWidget
 
-from twinsight.core.indexing.progress import Cancelled, Job
+from twinsight.core.jobs.progress import Cancelled, Job
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.gui.context import Context

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from twinsight.core.model.files import Content
-from twinsight.core.review.timing import clock
+from twinsight.core.model.timing import clock
 from twinsight.gui import wording
 from twinsight.gui.icons import paint_icon
 from twinsight.gui.pictures import Pictures

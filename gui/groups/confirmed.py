@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from twinsight.core.grouping import groups, keeping
+from twinsight.core.grouping.keeping import Copy, Group, Spare
 from twinsight.core.library import contents
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Content
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups, keeping
-from twinsight.core.review.keeping import Copy, Group, Spare
 from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.commands import Command

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
+from twinsight.core.cleanup.planning import Report
+from twinsight.core.cleanup.restoring import StoppedError
 from twinsight.core.library.database import Library
-from twinsight.core.review.cleanup.planning import Report
-from twinsight.core.review.cleanup.restoring import StoppedError
 from twinsight.gui.context import Context
 
 Result = TypeVar("Result")

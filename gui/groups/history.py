@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from twinsight.core.cleanup import restoring
+from twinsight.core.cleanup.restoring import Outcome
+from twinsight.core.grouping import groups
 from twinsight.core.library import contents, journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Cleanup, Entry, State
 from twinsight.core.model.files import Content
-from twinsight.core.review import groups
-from twinsight.core.review.cleanup import restoring
-from twinsight.core.review.cleanup.restoring import Outcome
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.groups import cards

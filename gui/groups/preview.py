@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton
 
+from twinsight.core.cleanup import planning, running
+from twinsight.core.cleanup.planning import Plan, Report
+from twinsight.core.cleanup.restoring import Outcome
+from twinsight.core.grouping.keeping import Spare
 from twinsight.core.library.database import Library
-from twinsight.core.review.cleanup import planning, running
-from twinsight.core.review.cleanup.planning import Plan, Report
-from twinsight.core.review.cleanup.restoring import Outcome
-from twinsight.core.review.keeping import Spare
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.groups import cards

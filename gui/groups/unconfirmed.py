@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
+from twinsight.core.grouping import groups
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.review import clusters, groups
+from twinsight.core.review import clusters
 from twinsight.core.review.clusters import Cluster
 from twinsight.gui import wording
 from twinsight.gui.commands import Command

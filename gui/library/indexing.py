@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from twinsight.core.indexing.background import Background
 from twinsight.core.indexing.messages import Check, Checked, Failed, Report, Scan, Status, Switch
-from twinsight.core.indexing.progress import Stage
+from twinsight.core.jobs.progress import Stage
 from twinsight.core.library import folders, overview, problems
 from twinsight.core.library.database import Library
 from twinsight.gui.context import Context

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from twinsight.core.exchange.listings import intake
-from twinsight.core.exchange.listings.intake import Result
 from twinsight.core.indexing.apart import run_apart
-from twinsight.core.indexing.progress import Stage
+from twinsight.core.jobs.progress import Stage
+from twinsight.core.listings import intake
+from twinsight.core.listings.intake import Result
 from twinsight.core.model.files import Kind
 from twinsight.core.review.queue import Selection
 from twinsight.gui import wording

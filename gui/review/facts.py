@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 from twinsight.core.model.alignment import Sound
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Pair
+from twinsight.core.model.timing import clock
 from twinsight.core.review.cards import Card
-from twinsight.core.review.timing import clock
 from twinsight.gui import wording
 from twinsight.gui.theme import GAP, TEXT_PIXELS, colors, font
 from twinsight.gui.widgets.controls import ElidedLabel, column, icon_button, label, plain_tip, row

@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage
 from twinsight.core.media import shots
 from twinsight.core.media.shots import Shot, Still
 from twinsight.core.model.pairs import Pair
+from twinsight.core.model.timing import Timing
 from twinsight.core.review.cards import Card
-from twinsight.core.review.timing import Timing
 from twinsight.gui.decoders import Decoders, to_image
 from twinsight.gui.review.speaker import Speaker
 

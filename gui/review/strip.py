@@ -5,8 +5,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from twinsight.core.media.shots import Shot
+from twinsight.core.model.timing import clock
 from twinsight.core.review.cards import Card
-from twinsight.core.review.timing import clock
 from twinsight.core.signature.hashes import VIDEO_SLOTS
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.review.framing import placements

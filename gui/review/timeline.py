@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from twinsight.core.review.timing import Timing, clock
+from twinsight.core.model.timing import Timing, clock
 from twinsight.gui.theme import SMALL_PIXELS, colors, font
 
 HEIGHT = 36

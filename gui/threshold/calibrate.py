@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QProgressBar, QStackedLayout, QWidget
 
 from twinsight.core.model.pairs import Pair, Verdict
 from twinsight.core.review.queue import Selection
-from twinsight.core.review.tuning.calibration import F1_TOLERANCE
-from twinsight.core.review.tuning.study import Study
+from twinsight.core.tuning.calibration import F1_TOLERANCE
+from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from twinsight.core.review.tuning.cells import Shares
-from twinsight.core.review.tuning.estimates import Curve
-from twinsight.core.review.tuning.study import Study
+from twinsight.core.tuning.cells import Shares
+from twinsight.core.tuning.estimates import Curve
+from twinsight.core.tuning.study import Study
 from twinsight.gui.theme import GAP, colors, font
 from twinsight.gui.widgets.axis import Axis
 from twinsight.gui.widgets.backdrop import Backdrop

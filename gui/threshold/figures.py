@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSizePolicy, QWidget
 
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
-from twinsight.core.review.tuning.study import Study
+from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.theme import GAP, MARGIN
 from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, label, row

@@ -14,7 +14,7 @@ from twinsight.core.library.distribution import Scale
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.core.review.queue import Selection
-from twinsight.core.review.tuning.study import Study
+from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context

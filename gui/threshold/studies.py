@@ -9,8 +9,8 @@ from twinsight.core.library import pairs, settings
 from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import Scale
 from twinsight.core.model.pairs import Pair, PairKey
-from twinsight.core.review.tuning import study as studies
-from twinsight.core.review.tuning.study import Study, Survey
+from twinsight.core.tuning import study as studies
+from twinsight.core.tuning.study import Study, Survey
 from twinsight.gui.open_library import OpenLibrary
 
 # While a scan adds pairs, the screen rests this long between counting them. Less slows the scan.

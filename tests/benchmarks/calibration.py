@@ -19,8 +19,8 @@ from twinsight.core.library import contents, labels, lookup
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import Measure, PairKey, Verdict
 from twinsight.core.review import verdicts
-from twinsight.core.review.tuning import study as studies
-from twinsight.core.review.tuning.calibration import F1_TOLERANCE
+from twinsight.core.tuning import study as studies
+from twinsight.core.tuning.calibration import F1_TOLERANCE
 
 MOST_LABELS = 40
 

@@ -17,9 +17,10 @@ from pathlib import Path
 from tests.benchmarks.on_screen import run_until, running_window
 from tests.disk import Disk
 from tests.rows import OVERLAID, add_content
+from twinsight.core.grouping import groups, originals
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups, originals, verdicts
+from twinsight.core.review import verdicts
 from twinsight.gui.commands import Tab
 
 

@@ -13,12 +13,13 @@ from collections import Counter
 from pathlib import Path
 
 from tests.benchmarks.truth import Truth
+from twinsight.core.grouping import groups, keeping
+from twinsight.core.grouping.quality import Merit
 from twinsight.core.indexing.scanning import scan
 from twinsight.core.library import contents
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups, keeping, verdicts
-from twinsight.core.review.quality import Merit
+from twinsight.core.review import verdicts
 
 # The whole picture at its own size, in another codec or inside a border.
 HARMLESS = {"plain/hevc", "plain/border", "plain/letterbox", "plain/pillarbox"}

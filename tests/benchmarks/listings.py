@@ -16,8 +16,8 @@ from pathlib import Path
 
 from tests.media import scene
 from tests.site import serve, watermarked
-from twinsight.core.exchange.listings import intake
 from twinsight.core.library.database import Library
+from twinsight.core.listings import intake
 
 SITES = ("autos", "motors", "wheels", "drive", "carpark")
 DEALERS = 20

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
-from tests.core.review.test_tuning import add_hashed, label
+from tests.core.tuning.test_tuning import add_hashed, label
 from tests.gui.conftest import PATIENCE_MS
 from tests.spread import add_spread
 from twinsight.core.library import labels, settings

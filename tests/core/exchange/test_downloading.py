@@ -7,8 +7,8 @@ from ipaddress import ip_address
 import pytest
 
 from tests.site import serve
-from twinsight.core.exchange.listings import downloading
-from twinsight.core.indexing.progress import Cancelled, Job
+from twinsight.core.jobs.progress import Cancelled, Job
+from twinsight.core.listings import downloading
 
 
 @pytest.fixture

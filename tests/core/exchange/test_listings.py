@@ -6,14 +6,15 @@ import pytest
 from tests.commands import twinsight
 from tests.media import scene, write_photo
 from tests.site import serve, watermarked
-from twinsight.core.exchange.listings import intake, reading
+from twinsight.core.grouping import keeping
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.workers import InlineWorkers
+from twinsight.core.jobs.workers import InlineWorkers
 from twinsight.core.library import files, labels, listings, problems, settings
+from twinsight.core.listings import intake, reading
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
-from twinsight.core.review import fields, keeping
+from twinsight.core.review import fields
 from twinsight.core.review.verdicts import give
 
 HEADER = "source,id,image,mileage,year,fuel_type,price\n"

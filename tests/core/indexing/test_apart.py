@@ -3,9 +3,9 @@ from functools import partial
 
 import pytest
 
-from twinsight.core.exchange.listings import intake
 from twinsight.core.indexing.apart import run_apart
-from twinsight.core.indexing.progress import Cancelled, Job
+from twinsight.core.jobs.progress import Cancelled, Job
+from twinsight.core.listings import intake
 from twinsight.core.model.errors import TwinsightError
 
 

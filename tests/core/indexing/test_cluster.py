@@ -10,7 +10,7 @@ import pytest
 
 from tests.media import film, write_video
 from tests.shelf import Shelf
-from twinsight.core.indexing.cluster import ClusterWorkers
+from twinsight.core.jobs.cluster import ClusterWorkers
 from twinsight.core.library.database import Library
 
 

@@ -10,8 +10,8 @@ from functools import partial
 import pytest
 
 from tests.shelf import Shelf, Watched, wait_until
-from twinsight.core.indexing import workers
-from twinsight.core.indexing.progress import Cancelled, Job, Progress, Stage
+from twinsight.core.jobs import workers
+from twinsight.core.jobs.progress import Cancelled, Job, Progress, Stage
 from twinsight.core.library import locks, problems
 from twinsight.core.library.database import Library
 

@@ -5,8 +5,8 @@ import pytest
 
 from tests.shelf import Watched, wait_until
 from twinsight.core.indexing import keeping_up, watching
-from twinsight.core.indexing.progress import Job
 from twinsight.core.indexing.scanning import Scanner
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library import folders
 
 

@@ -6,7 +6,7 @@ from tests.media import scene, write_photo
 
 SCRIPT = """
 import numpy, threadpoolctl
-from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.jobs.workers import LocalWorkers
 
 if __name__ == "__main__":
     with LocalWorkers(1) as workers:
@@ -23,9 +23,9 @@ def test_a_worker_keeps_to_one_thread_when_the_callers_script_imports_numpy(tmp_
 LOADED = """
 import sys
 from pathlib import Path
-from twinsight.core.indexing.progress import Job
+from twinsight.core.jobs.progress import Job
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.workers import LocalWorkers
+from twinsight.core.jobs.workers import LocalWorkers
 from twinsight.core.library.database import Library
 
 def decoders():

@@ -3,9 +3,10 @@ from itertools import combinations
 import pytest
 
 from tests.rows import add_content, add_pair
+from twinsight.core.grouping import groups
 from twinsight.core.library import labels
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import clusters, groups, verdicts
+from twinsight.core.review import clusters, verdicts
 
 
 @pytest.fixture

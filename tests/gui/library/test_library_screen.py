@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.gui.conftest import PATIENCE_MS
 from tests.rows import add_content, add_pair
-from twinsight.core.indexing.progress import Stage
+from twinsight.core.jobs.progress import Stage
 from twinsight.core.library import backups, labels, locks
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import Verdict

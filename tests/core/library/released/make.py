@@ -11,11 +11,12 @@ from pathlib import Path
 
 from tests.media import film, write_video
 from tests.shelf import Shelf
+from twinsight.core.grouping import originals
 from twinsight.core.library import keepers, labels, schema, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
-from twinsight.core.review import originals, verdicts
+from twinsight.core.review import verdicts
 
 
 def fill(shelf):

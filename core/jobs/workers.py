@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from importlib import import_module
 from typing import Any, Self
 
 import pebble
@@ -19,6 +20,7 @@ import pebble
 MEMORY_LIMIT = 4 * 1024**3
 _KEPT_BLOCK = 31 * 1024**2
 _NICENESS = 10
+_PRELOADED = "twinsight.core.signature.signing"
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
@@ -136,7 +138,7 @@ def _prepare(niceness: int) -> None:
     bytes(_KEPT_BLOCK)
     # While the scan is still listing files. What the imports make stays, so no collection need look at it.
     gc.disable()
-    import twinsight.core.signature.signing  # noqa: F401
+    import_module(_PRELOADED)
 
     gc.freeze()
     gc.enable()

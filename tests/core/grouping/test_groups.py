@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rows import PHOTO, VIDEO, add_content, add_pair
+from twinsight.core.grouping import groups
+from twinsight.core.grouping.groups import Contradiction
 from twinsight.core.library import labels
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups, verdicts
-from twinsight.core.review.groups import Contradiction
+from twinsight.core.review import verdicts
 
 CLIP = Alignment(extent=Extent.B_IN_A)
 

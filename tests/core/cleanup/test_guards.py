@@ -3,12 +3,12 @@ import os
 import pytest
 
 from tests.rows import VIDEO, add_pair
+from twinsight.core.cleanup import restoring
+from twinsight.core.cleanup.trash import NoTrashError
 from twinsight.core.library import journal, keepers, labels, listings
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Verdict
-from twinsight.core.review.cleanup import restoring
-from twinsight.core.review.cleanup.trash import NoTrashError
 
 
 def test_a_confirmed_spare_goes_to_the_trash_and_its_label_stays(disk, pair):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from twinsight.core.exchange.listings import stock
 from twinsight.core.library import listings, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.library.listings import Link
+from twinsight.core.listings import stock
 from twinsight.core.matching.evidence import MATCHER_VERSION
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.disjoint_sets import DisjointSets

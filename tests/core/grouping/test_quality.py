@@ -1,9 +1,9 @@
 import pytest
 
 from tests.rows import VIDEO, add_content, add_pair
+from twinsight.core.grouping import quality
 from twinsight.core.library import contents, pairs
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Rect, Segment, Side, Sound
-from twinsight.core.review import quality
 
 FULL, MIDDLE = Rect(), Rect(0.1, 0.1, 0.9, 0.9)
 BETWEEN_BARS = Rect(0, 0.125, 1, 0.875)

@@ -7,8 +7,8 @@ import numpy as np
 
 from twinsight.core.library.distribution import Counts, Distribution, Scale
 from twinsight.core.model.pairs import Verdict
-from twinsight.core.review.tuning import chances
-from twinsight.core.review.tuning.cells import Cells, Shares
+from twinsight.core.tuning import chances
+from twinsight.core.tuning.cells import Cells, Shares
 
 # With fewer labels, figures would come mostly from the model's assumptions.
 FEWEST_LABELS = 10

@@ -7,15 +7,15 @@ from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 
+from twinsight.core.cleanup import moving, restoring
+from twinsight.core.cleanup.guards import Cleared, Guard
+from twinsight.core.cleanup.planning import Plan, Report, Unit
+from twinsight.core.cleanup.restoring import Outcome
+from twinsight.core.cleanup.trash import NoTrashError, Trash
 from twinsight.core.library import contents, journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.model.errors import LibraryError, TwinsightError
-from twinsight.core.review.cleanup import moving, restoring
-from twinsight.core.review.cleanup.guards import Cleared, Guard
-from twinsight.core.review.cleanup.planning import Plan, Report, Unit
-from twinsight.core.review.cleanup.restoring import Outcome
-from twinsight.core.review.cleanup.trash import NoTrashError, Trash
 
 
 def run(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from twinsight.core.cleanup import moving
+from twinsight.core.grouping import keeping
+from twinsight.core.grouping.companions import Companions
+from twinsight.core.grouping.keeping import Spare
 from twinsight.core.library.database import Library
-from twinsight.core.review import keeping
-from twinsight.core.review.cleanup import moving
-from twinsight.core.review.companions import Companions
-from twinsight.core.review.keeping import Spare
 
 Report = Callable[[int, int], object]
 

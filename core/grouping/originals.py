@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from twinsight.core.grouping import groups
 from twinsight.core.library import files, keepers, links, originals
 from twinsight.core.library.database import Library
 from twinsight.core.library.links import Link
 from twinsight.core.library.originals import Original
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import groups
 
 # Contents worked out in one transaction. More are quicker, and keep a verdict waiting longer.
 _BATCH = 100

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from twinsight.core.cleanup import moving, planning
+from twinsight.core.cleanup.moving import Stamp
+from twinsight.core.cleanup.planning import Unit
+from twinsight.core.grouping import keeping
+from twinsight.core.grouping.companions import Companions
+from twinsight.core.grouping.keeping import Copy, Spare
 from twinsight.core.library import contents, files, keepers
 from twinsight.core.library.database import Library
 from twinsight.core.media import identity
 from twinsight.core.model.errors import TwinsightError
-from twinsight.core.review import keeping
-from twinsight.core.review.cleanup import moving, planning
-from twinsight.core.review.cleanup.moving import Stamp
-from twinsight.core.review.cleanup.planning import Unit
-from twinsight.core.review.companions import Companions
-from twinsight.core.review.keeping import Copy, Spare
 
 
 @dataclass(frozen=True, slots=True)

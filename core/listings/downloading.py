@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from twinsight.core.indexing.progress import Job, Stage
+from twinsight.core.jobs.progress import Job, Stage
 from twinsight.core.model.errors import TwinsightError
 
 TRIES = 3

@@ -14,9 +14,9 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
 from twinsight.core.review import candidates
-from twinsight.core.review.tuning import calibration, cells, estimates, strangers
-from twinsight.core.review.tuning.estimates import Curve, Estimate
-from twinsight.core.review.tuning.strangers import Strangers
+from twinsight.core.tuning import calibration, cells, estimates, strangers
+from twinsight.core.tuning.estimates import Curve, Estimate
+from twinsight.core.tuning.strangers import Strangers
 
 # Calibrating dHash needs pairs well past the best threshold: so many for each pair that seems a copy.
 _SEARCH_MARGIN = 1.5

@@ -9,8 +9,8 @@ from twinsight.core.library import signatures, tally
 from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import Counts, Scale
 from twinsight.core.model.pairs import Measure
-from twinsight.core.review.tuning.cells import Shares
 from twinsight.core.signature.hashes import dhash_distances
+from twinsight.core.tuning.cells import Shares
 
 # More random pairs show more of the thin tail where the valley is. A `distance` costs a look-up each.
 _SAMPLE = {Measure.DISTANCE: 2_000, Measure.DHASH: 100_000}

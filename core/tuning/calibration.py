@@ -6,8 +6,8 @@ from twinsight.core.library import tally
 from twinsight.core.library.database import Library
 from twinsight.core.library.tally import Tally
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.review.tuning.cells import Cells, Shares
-from twinsight.core.review.tuning.estimates import Draws
+from twinsight.core.tuning.cells import Cells, Shares
+from twinsight.core.tuning.estimates import Draws
 
 # A threshold is good enough within this much of the best F1.
 F1_TOLERANCE = 0.02

@@ -13,9 +13,9 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Verdict
 from twinsight.core.model.tuning import Aim
 from twinsight.core.review import candidates
-from twinsight.core.review.tuning import study as studies
 from twinsight.core.review.verdicts import give
 from twinsight.core.signature.signature import VIEW, Signature
+from twinsight.core.tuning import study as studies
 
 
 def label(library, truth, keys):

@@ -6,7 +6,7 @@ the curve, so that where labels are many they decide, whatever shape the truth h
 
 import numpy as np
 
-from twinsight.core.review.tuning.cells import TYPICAL_DHASH, Cells, Shares
+from twinsight.core.tuning.cells import TYPICAL_DHASH, Cells, Shares
 
 # More draws steady the ends of an interval, and delay the figures after each label.
 DRAWS = 600

@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from twinsight.core.grouping import groups, quality
+from twinsight.core.grouping.companions import Companions
+from twinsight.core.grouping.groups import Contradiction, Groups
+from twinsight.core.grouping.protection import Protected
+from twinsight.core.grouping.quality import Merit
 from twinsight.core.library import contents, keepers, links, listings, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent, Sound
 from twinsight.core.model.files import Content
 from twinsight.core.model.pairs import Pair, PairKey, Verdict
-from twinsight.core.review import groups, quality
-from twinsight.core.review.companions import Companions
-from twinsight.core.review.groups import Contradiction, Groups
-from twinsight.core.review.protection import Protected
-from twinsight.core.review.quality import Merit
 
 # Seconds that a spare may run longer than its keeper. Any more may be footage that only it holds.
 LONGER = 1.0

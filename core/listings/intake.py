@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.exchange.listings import downloading, linking, originals, reading
-from twinsight.core.exchange.listings.originals import Outcome
 from twinsight.core.indexing import scanning
-from twinsight.core.indexing.progress import Job
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library import files, listings, lookup, problems, settings
 from twinsight.core.library.database import Library
+from twinsight.core.listings import downloading, linking, originals, reading
+from twinsight.core.listings.originals import Outcome
 from twinsight.core.media import identity
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind

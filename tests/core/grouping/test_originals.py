@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rows import VIDEO, add_content, add_pair
+from twinsight.core.grouping import originals
 from twinsight.core.library import contents, keepers, labels, settings
 from twinsight.core.library import originals as stored
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
-from twinsight.core.review import originals, verdicts
+from twinsight.core.review import verdicts
 
 
 def duplicates(library):

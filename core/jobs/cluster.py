@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import distributed
 
-from twinsight.core.indexing.workers import LocalWorkers, Workers
+from twinsight.core.jobs.workers import LocalWorkers, Workers
 from twinsight.core.model.errors import TwinsightError
 
 _CONNECT_SECONDS = 10

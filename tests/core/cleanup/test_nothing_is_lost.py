@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from tests.disk import Disk, make_other_drive
 from tests.rows import VIDEO
+from twinsight.core.cleanup import restoring
 from twinsight.core.library import contents, journal, labels
 from twinsight.core.library.database import Library
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review.cleanup import restoring
 
 
 class Killed(BaseException):

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from twinsight.core.cleanup import moving
+from twinsight.core.cleanup.moving import Mover
+from twinsight.core.cleanup.planning import Report
+from twinsight.core.cleanup.trash import Trash
 from twinsight.core.library import contents, journal, locks
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.media import identity
 from twinsight.core.model.errors import LibraryError, TwinsightError
-from twinsight.core.review.cleanup import moving
-from twinsight.core.review.cleanup.moving import Mover
-from twinsight.core.review.cleanup.planning import Report
-from twinsight.core.review.cleanup.trash import Trash
 
 
 class StoppedError(TwinsightError):

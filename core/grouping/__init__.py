@@ -1,0 +1,1 @@
+"""Groups of copies, their keepers and their originals."""
