@@ -8,8 +8,8 @@ from twinsight.core.indexing import snapshots
 from twinsight.core.library import settings, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.signatures import Searched
-from twinsight.core.matching.dhash_search import COMPLETE_TO, DhashIndex
-from twinsight.core.matching.view_search import ViewIndex
+from twinsight.core.matching.search.dhash_search import COMPLETE_TO, DhashIndex
+from twinsight.core.matching.search.view_search import ViewIndex
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure
 from twinsight.core.signature.hashes import VIDEO_SLOTS

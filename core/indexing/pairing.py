@@ -12,7 +12,7 @@ from twinsight.core.indexing.scoring import Scorer
 from twinsight.core.library import comparisons, contents, evidence, pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.matching.evidence import DOUBTFUL, MATCHER_VERSION, UNRELATED, Evidence
-from twinsight.core.matching.overlap import SHORTEST_CLIP, covered
+from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.templates import concerns_templates
 from twinsight.core.model.alignment import Alignment, Extent
@@ -144,7 +144,7 @@ class Pairing:
         library, kind = self._library, _kind(a, b)
         bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
         if found:
-            packed = evidence.pack(found)
+            packed = found.to_bytes()
             pairs.save(library, key, kind, found.distance, bits, found.alignment, MATCHER_VERSION, packed)
             if concerns_templates(found):
                 evidence.mark_unscored(library, key)

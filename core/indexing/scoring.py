@@ -20,7 +20,7 @@ class Scorer:
         """`a` is None for a file outside the library."""
         if not concerns_templates(found):
             return found.distance
-        return score(found, Template() if a is None else self._template(a), self._template(b))
+        return score(found, Template() if a is None else self._template(a), self._template(b)).distance
 
     def rescore(self) -> None:
         """Every pair whose templates may have changed."""

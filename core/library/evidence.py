@@ -4,17 +4,11 @@ import json
 from collections.abc import Iterable
 
 from twinsight.core.library.database import Library
-from twinsight.core.matching.evidence import Cells, Evidence
+from twinsight.core.matching.evidence import Evidence
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.pairs import PairKey
 
 _OF = "FROM pairs WHERE (a = ?1 OR b = ?1) AND evidence IS NOT NULL"
-
-
-def pack(evidence: Evidence) -> bytes:
-    """All but its alignment, which has a column of its own."""
-    masks = [f"{mask:x}" for mask in (*evidence.a, *evidence.b)]
-    return json.dumps([evidence.distance, evidence.lined_up, *masks], separators=(",", ":")).encode()
 
 
 def of(library: Library, content_id: int) -> dict[int, Evidence]:
@@ -23,10 +17,7 @@ def of(library: Library, content_id: int) -> dict[int, Evidence]:
     for a, b, alignment, packed in library.sql.execute(
         f"SELECT a, b, alignment, evidence {_OF}", (content_id,)
     ):
-        distance, lined_up, *masks = json.loads(packed)
-        a_same, a_changed, b_same, b_changed = (int(mask, 16) for mask in masks)
-        cells = Cells(a_same, a_changed), Cells(b_same, b_changed)
-        evidence = Evidence(Alignment.from_json(alignment), distance, *cells, lined_up)
+        evidence = Evidence.from_bytes(packed, Alignment.from_json(alignment))
         found[a + b - content_id] = evidence if a == content_id else evidence.swapped()
     return found
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from twinsight.core.matching.align.hypotheses import PIECE, Hypothesis, hypotheses, rect_to_rect
 from twinsight.core.matching.evidence import DOUBTFUL, Evidence
-from twinsight.core.matching.overlap import repeats_part_of
+from twinsight.core.matching.measure.overlap import repeats_part_of
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
-from twinsight.core.matching.seeds import PIECE, Seed, rect_to_rect, seeds
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
 from twinsight.core.model.alignment import Extent
@@ -13,7 +13,7 @@ from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import dhash_distance, slot_times
 
 # A set of matching views weaker than this, or than this share of the strongest, is not worth decoding for.
-_WEAKEST_SEED, _WEAKEST_SHARE = 0.15, 0.1
+_WEAKEST_HYPOTHESIS, _WEAKEST_SHARE = 0.15, 0.1
 # Files with many views have more matches by chance.
 _WEAKEST_A_VIEW = 0.003
 # Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
@@ -33,8 +33,8 @@ def compare(a: Subject, b: Subject) -> Evidence | None:
         else compare_with_frames
     )
     best = None
-    for seed in _guesses(a, b):
-        found = method(a, b, seed)
+    for hypothesis in _guesses(a, b):
+        found = method(a, b, hypothesis)
         if found and (best is None or _is_better(found, best)):
             best = found
         # Another geometry can only help while the pictures have not been lined up well.
@@ -55,16 +55,16 @@ def _order(subject: Subject) -> tuple[float, str]:
     return subject.facts.duration or 0.0, subject.key
 
 
-def _guesses(a: Subject, b: Subject) -> list[Seed]:
-    found = seeds(a.signature.views, b.signature.views)
+def _guesses(a: Subject, b: Subject) -> list[Hypothesis]:
+    found = hypotheses(a.signature.views, b.signature.views)
     sizes = [min(len(subject.signature.views), PIECE) for subject in (a, b)]
-    least = _WEAKEST_SEED + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
+    least = _WEAKEST_HYPOTHESIS + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
     least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
-    guesses = [seed for seed in found if seed.strength >= least]
+    guesses = [hypothesis for hypothesis in found if hypothesis.strength >= least]
     bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
     if bits is not None and bits <= _PLAINLY_ALIKE_BITS * len(a.signature.dhashes):
         plain = rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))
-        if not any(np.allclose(seed.geometry, plain, atol=0.05) for seed in guesses):
+        if not any(np.allclose(hypothesis.geometry, plain, atol=0.05) for hypothesis in guesses):
             times = [slot_times(subject.facts.duration or 0.0)[2:5] for subject in (a, b)]
-            guesses.append(Seed(plain, 0.0, np.column_stack([*times, np.ones(3)])))
+            guesses.append(Hypothesis(plain, 0.0, np.column_stack([*times, np.ones(3)])))
     return guesses

@@ -1,10 +1,12 @@
 """What comparing two files showed, and the distance that follows from it."""
 
+import json
 import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from twinsight.core.model.alignment import Alignment
+from twinsight.core.model.pairs import Relation
 
 # Pairs with evidence from an earlier version are compared again.
 MATCHER_VERSION = 2
@@ -28,6 +30,13 @@ class Cells(NamedTuple):
 _NO_CELLS = Cells()
 
 
+class Score(NamedTuple):
+    """The decision about a pair."""
+
+    distance: float
+    relation: Relation
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """It depends on the two files alone. `distance` is before the library's templates are allowed for.
@@ -41,6 +50,21 @@ class Evidence:
     a: Cells = _NO_CELLS
     b: Cells = _NO_CELLS
     lined_up: bool = False
+
+    @property
+    def relation(self) -> Relation:
+        return Relation.EDITED if self.distance <= DOUBTFUL else Relation.VARIANT
+
+    def to_bytes(self) -> bytes:
+        """All but the alignment, as a JSON array that starts with the distance."""
+        masks = [f"{mask:x}" for mask in (*self.a, *self.b)]
+        return json.dumps([self.distance, self.lined_up, *masks], separators=(",", ":")).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, alignment: Alignment) -> Self:
+        distance, lined_up, *masks = json.loads(data)
+        a_same, a_changed, b_same, b_changed = (int(mask, 16) for mask in masks)
+        return cls(alignment, distance, Cells(a_same, a_changed), Cells(b_same, b_changed), lined_up)
 
     def swapped(self) -> Self:
         return replace(self, alignment=self.alignment.swapped(), a=self.b, b=self.a)

@@ -6,15 +6,15 @@ from itertools import takewhile
 
 import numpy as np
 
-from twinsight.core.matching.canvas import Canvas, Layout
+from twinsight.core.matching.align.canvas import Canvas, Layout
+from twinsight.core.matching.align.descriptors import DESCRIPTOR_PIXELS, Descriptors
+from twinsight.core.matching.align.frame_store import FrameStore, small_photo
+from twinsight.core.matching.align.hypotheses import Hypothesis
+from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine
 from twinsight.core.matching.evidence import Evidence, distance_from
-from twinsight.core.matching.looks import LOOK_PIXELS, Looks
-from twinsight.core.matching.pictures import Inspection
-from twinsight.core.matching.reel import Reel, small_photo
-from twinsight.core.matching.refine import COARSE_TO_FINE, RELATED, refine
-from twinsight.core.matching.seeds import Seed
+from twinsight.core.matching.filters import band, grey
+from twinsight.core.matching.measure.pictures import Inspection
 from twinsight.core.matching.subject import Subject
-from twinsight.core.matching.texture import band, grey
 from twinsight.core.media.footage import SPACING
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.video import open_video
@@ -28,28 +28,30 @@ _LEAST_AGREEMENT = 0.3
 # Searched on either side of the frame whose views match a photo's.
 _FRAME_SECONDS = 5.0
 # A photo is less like a video's nearest small frame than this only if it is not from that video.
-_FRAME_LIKENESS = 0.5
+_FRAME_SIMILARITY = 0.5
 
 
-def compare_photos(a: Subject, b: Subject, seed: Seed) -> Evidence | None:
-    return _compare(small_photo(a), small_photo(b), a.signature.picture, b.signature.picture, seed.geometry)
-
-
-def compare_with_frames(photo: Subject, video: Subject, seed: Seed) -> Evidence | None:
-    """Find the likest small frame, then the very frame among its neighbours."""
-    still, reel = Reel(photo), Reel(video, at=seed.anchors[0, 1])
-    anchor = reel.frames(reel.nearest(seed.anchors[:1, 1]))
-    geometry, correlation = refine(
-        still.frames([0]), anchor, still.layout, reel.layout, seed.geometry, COARSE_TO_FINE[:2]
+def compare_photos(a: Subject, b: Subject, hypothesis: Hypothesis) -> Evidence | None:
+    return _compare(
+        small_photo(a), small_photo(b), a.signature.picture, b.signature.picture, hypothesis.geometry
     )
-    canvas = Canvas.over(still.layout, reel.layout, geometry, LOOK_PIXELS)
+
+
+def compare_with_frames(photo: Subject, video: Subject, hypothesis: Hypothesis) -> Evidence | None:
+    """Find the likest small frame, then the very frame among its neighbours."""
+    still, store = FrameStore(photo), FrameStore(video, at=hypothesis.anchors[0, 1])
+    anchor = store.frames(store.nearest(hypothesis.anchors[:1, 1]))
+    geometry, correlation = refine(
+        still.frames([0]), anchor, still.layout, store.layout, hypothesis.geometry, COARSE_TO_FINE[:2]
+    )
+    canvas = Canvas.over(still.layout, store.layout, geometry, DESCRIPTOR_PIXELS)
     if canvas is None or correlation < RELATED:
         return None
-    reel.fill([(seed.anchors[0, 1] - _FRAME_SECONDS, seed.anchors[0, 1] + _FRAME_SECONDS)])
-    likeness = np.nan_to_num(Looks(still, reel, canvas).likeness().table[0])
-    if likeness.max() < _FRAME_LIKENESS:
+    store.fill([(hypothesis.anchors[0, 1] - _FRAME_SECONDS, hypothesis.anchors[0, 1] + _FRAME_SECONDS)])
+    similarity = np.nan_to_num(Descriptors(still, store, canvas).similarity().table[0])
+    if similarity.max() < _FRAME_SIMILARITY:
         return None
-    near = float(reel.times[likeness.argmax()])
+    near = float(store.times[similarity.argmax()])
     with open_video(video.source(), video.decoder) as opened:
         later = opened.frames(max(0.0, near - 2 * SPACING), PHOTO_LONGEST)
         frames = list(takewhile(lambda frame: frame.time <= near + 2 * SPACING, later)) or [
@@ -57,7 +59,7 @@ def compare_with_frames(photo: Subject, video: Subject, seed: Seed) -> Evidence 
         ]
     pixels = small_photo(photo)
     frame = frames[_likest(canvas, pixels, [frame.pixels for frame in frames])]
-    found = _compare(pixels, frame.pixels, still.layout.picture, reel.layout.picture, geometry)
+    found = _compare(pixels, frame.pixels, still.layout.picture, store.layout.picture, geometry)
     if found is None:
         return None
     segment, moment = Segment(0, 0, frame.time, frame.time), Moment(0, frame.time, found.distance)

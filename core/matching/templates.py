@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinsight.core.matching.evidence import DOUBTFUL, GRID, LOOK_ALIKE, Evidence
-from twinsight.core.matching.overlap import SHORTEST_CLIP, covered
+from twinsight.core.matching.evidence import DOUBTFUL, GRID, LOOK_ALIKE, Evidence, Score
+from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.model.alignment import Extent
+from twinsight.core.model.pairs import Relation
 
 # So many other files make a template. With fewer, a clip that two compilations use would be one.
 _MANY = 3
@@ -50,11 +51,12 @@ def template_of(works: Sequence[Evidence]) -> Template:
     return Template(cells, tuple((edges[n][0], edges[n + 1][0]) for n in np.flatnonzero(depths >= _MANY)))
 
 
-def score(evidence: Evidence, a: Template, b: Template) -> float:
-    """The pair's distance in this library."""
+def score(evidence: Evidence, a: Template, b: Template) -> Score:
+    """The pair's distance and relation in this library."""
     if _only_template_places(evidence, a, b) or _only_template_times(evidence, a, b):
-        return max(evidence.distance, round(LOOK_ALIKE * 0.75 + evidence.distance / 4, 1))
-    return evidence.distance
+        distance = max(evidence.distance, round(LOOK_ALIKE * 0.75 + evidence.distance / 4, 1))
+        return Score(distance, Relation.VARIANT if evidence.distance <= DOUBTFUL else evidence.relation)
+    return Score(evidence.distance, evidence.relation)
 
 
 def _only_template_places(evidence: Evidence, a: Template, b: Template) -> bool:

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinsight.core.matching.canvas import Canvas
+from twinsight.core.matching.align.canvas import Canvas
+from twinsight.core.matching.align.descriptors import DESCRIPTOR_PIXELS, Descriptors, Motion
+from twinsight.core.matching.align.frame_store import FrameStore
+from twinsight.core.matching.align.hypotheses import Hypothesis
+from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine, slide
+from twinsight.core.matching.align.sampling import sampled_similarity
+from twinsight.core.matching.align.temporal import COINCIDENT, SimilarityMatrix, Track
 from twinsight.core.matching.evidence import DOUBTFUL, LOOK_ALIKE, Cells, Evidence, distance_from, rising
-from twinsight.core.matching.listening import compare_sound
-from twinsight.core.matching.looks import LOOK_PIXELS, Looks, Motion
-from twinsight.core.matching.overlap import extent_of, overlap_doubt
-from twinsight.core.matching.pictures import Inspection, foreign_doubt
-from twinsight.core.matching.reel import Reel
-from twinsight.core.matching.refine import COARSE_TO_FINE, RELATED, refine, slide
-from twinsight.core.matching.sampling import sampled_likeness
-from twinsight.core.matching.seeds import Seed
+from twinsight.core.matching.measure.audio import compare_sound
+from twinsight.core.matching.measure.overlap import extent_of, overlap_doubt
+from twinsight.core.matching.measure.pictures import Inspection, foreign_doubt
 from twinsight.core.matching.subject import Subject
-from twinsight.core.matching.timeline import COINCIDENT, Likeness, Track
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Segment, Sound
 from twinsight.core.signature.hashes import slot_times
 
@@ -56,25 +56,25 @@ class _Stretch:
         return self.motion.any and self.motion.alike >= _DOUBTFUL_MOTION
 
 
-def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | None:
+def compare_videos(first: Subject, second: Subject, hypothesis: Hypothesis) -> Evidence | None:
     """The first is the shorter."""
-    a, b = Reel(first, at=seed.anchors[0, 0]), Reel(second, at=seed.anchors[0, 1])
-    offsets = seed.anchors[:, 1] - seed.anchors[:, 0]
-    anchors = seed.anchors[np.abs(offsets - offsets[0]) <= COINCIDENT][:3]
+    a, b = FrameStore(first, at=hypothesis.anchors[0, 0]), FrameStore(second, at=hypothesis.anchors[0, 1])
+    offsets = hypothesis.anchors[:, 1] - hypothesis.anchors[:, 0]
+    anchors = hypothesis.anchors[np.abs(offsets - offsets[0]) <= COINCIDENT][:3]
     frames = a.frames(a.nearest(anchors[:, 0])), b.frames(b.nearest(anchors[:, 1]))
-    fitted, correlation = refine(*frames, a.layout, b.layout, seed.geometry, COARSE_TO_FINE[:1])
+    fitted, correlation = refine(*frames, a.layout, b.layout, hypothesis.geometry, COARSE_TO_FINE[:1])
     if correlation >= RELATED and not (a.complete and b.complete):  # Be surer before decoding.
         fitted, correlation = refine(*frames, a.layout, b.layout, fitted, COARSE_TO_FINE[1:2])
     if correlation < RELATED:
         return None
     # When the camera moves, frames that share views are often a moment apart, which skews their geometry.
     # Most copies keep the whole picture, so that is worth trying too.
-    whole, off = seed._replace(geometry=fitted).uncropped(a.layout.picture, b.layout.picture)
+    whole, off = hypothesis._replace(geometry=fitted).uncropped(a.layout.picture, b.layout.picture)
     geometries = [whole] if off <= _SAME_GEOMETRY else [fitted, whole] if off <= _NEAR_GEOMETRY else [fitted]
     found: list[tuple[Evidence, Motion]] = []
     while geometries:
         geometry = geometries.pop(0)
-        if result := _compare(a, b, geometry, seed):
+        if result := _compare(a, b, geometry, hypothesis):
             found.append(result)
             evidence, motion = result
             if motion.alike >= _SURE_MOTION:
@@ -86,7 +86,7 @@ def compare_videos(first: Subject, second: Subject, seed: Seed) -> Evidence | No
     return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
 
 
-def _second_thoughts(a: Reel, b: Reel, tried: Geometry, found: Alignment) -> list[Geometry]:
+def _second_thoughts(a: FrameStore, b: FrameStore, tried: Geometry, found: Alignment) -> list[Geometry]:
     """Frames that are lined up in time give a better geometry, which may line them up better."""
     better = found.geometry
     if found.extent is not Extent.WHOLE and abs(a.duration - b.duration) <= COINCIDENT:
@@ -96,12 +96,14 @@ def _second_thoughts(a: Reel, b: Reel, tried: Geometry, found: Alignment) -> lis
     return [] if np.allclose(better, tried, atol=_SAME_GEOMETRY / 2) else [better]
 
 
-def _compare(a: Reel, b: Reel, geometry: Geometry, seed: Seed) -> tuple[Evidence, Motion] | None:
-    canvas = Canvas.over(a.layout, b.layout, geometry, LOOK_PIXELS)
+def _compare(
+    a: FrameStore, b: FrameStore, geometry: Geometry, hypothesis: Hypothesis
+) -> tuple[Evidence, Motion] | None:
+    canvas = Canvas.over(a.layout, b.layout, geometry, DESCRIPTOR_PIXELS)
     if canvas is None:
         return None
-    looks = Looks(a, b, canvas)
-    stretches = _stretches(a, b, looks, sampled_likeness(a, b, looks, seed.anchors[0]))
+    descriptors = Descriptors(a, b, canvas)
+    stretches = _stretches(a, b, descriptors, sampled_similarity(a, b, descriptors, hypothesis.anchors[0]))
     if not stretches:
         return None
     main = max(stretches, key=lambda stretch: stretch.seconds)
@@ -145,7 +147,9 @@ def _doubt(motion: Motion, inspection: Inspection) -> tuple[float, bool]:
     return min(by_motion, by_picture), by_motion < DOUBTFUL
 
 
-def _stretches(a: Reel, b: Reel, looks: Looks, likeness: Likeness) -> list[_Stretch]:
+def _stretches(
+    a: FrameStore, b: FrameStore, descriptors: Descriptors, similarity: SimilarityMatrix
+) -> list[_Stretch]:
     """The segments along the best line.
 
     If they move alike, others may lie along further lines: after a cut.
@@ -153,17 +157,17 @@ def _stretches(a: Reel, b: Reel, looks: Looks, likeness: Likeness) -> list[_Stre
     found: list[_Stretch] = []
     open_rows = np.ones(len(a.times), bool)
     for _ in range(_MOST_LINES):
-        line = likeness.best_line(open_rows)
+        line = similarity.best_line(open_rows)
         if line is None:
             break
-        track, new = likeness.track(line), []
+        track, new = similarity.track(line), []
         times = a.times[track.rows]
-        for start, end in likeness.runs(track, line.overlap(a.duration, b.duration)):
-            inside = (times >= start) & (times <= end) & ~np.isnan(track.likeness)
+        for start, end in similarity.runs(track, line.overlap(a.duration, b.duration)):
+            inside = (times >= start) & (times <= end) & ~np.isnan(track.similarity)
             if end - start >= min(_SHORTEST_SEGMENT, a.duration / 2) and inside.any():
                 part = track.only(inside)
                 if open_rows[part.rows].mean() > 0.5:
-                    new.append(_Stretch(line.segment(start, end), part, looks.motion(part)))
+                    new.append(_Stretch(line.segment(start, end), part, descriptors.motion(part)))
         convincing = [stretch for stretch in new if stretch.convincing]
         if not convincing:
             return found or new
@@ -175,11 +179,11 @@ def _stretches(a: Reel, b: Reel, looks: Looks, likeness: Likeness) -> list[_Stre
     return found
 
 
-def _moments(a: Reel, b: Reel, stretches: list[_Stretch]) -> tuple[Moment, ...]:
+def _moments(a: FrameStore, b: FrameStore, stretches: list[_Stretch]) -> tuple[Moment, ...]:
     ordered = sorted(stretches, key=lambda stretch: stretch.segment)
     track = Track(*map(np.concatenate, zip(*(stretch.track for stretch in ordered), strict=True)))
     track = track.likest(_FILM_STRIP)
     rows = np.column_stack(
-        [a.times[track.rows], b.times[track.columns], np.clip(50 * (1 - track.likeness), 0, 100)]
+        [a.times[track.rows], b.times[track.columns], np.clip(50 * (1 - track.similarity), 0, 100)]
     )
     return tuple(Moment(a_time, b_time, round(distance, 1)) for a_time, b_time, distance in rows.tolist())

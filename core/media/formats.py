@@ -11,7 +11,7 @@ RAW = _suffixes(
     "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 srf srw x3f"
 )
 PHOTO = RAW | _suffixes(
-    "apng avif avifs bmp gif heic heif hif ico jfif jp2 jpe jpeg jpg mpo png tif tiff webp"
+    "apng avif avifs bmp gif heic heif hif ico jfif jp2 jpe jpeg jpg mpo pbm pgm png pnm ppm tif tiff webp"
 )
 VIDEO = _suffixes(
     "3g2 3gp asf avi divx dv f4v flv m1v m2t m2ts m2v m4v mkv mod mov mp4 mpe mpeg mpg mts mxf"

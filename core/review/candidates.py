@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from twinsight.core.library import lookup, proposals, settings, signatures
 from twinsight.core.library.database import Library
-from twinsight.core.matching import dhash_search
+from twinsight.core.matching.search import dhash_search
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold

@@ -25,7 +25,7 @@ import numpy as np
 from tests.benchmarks import synthetic
 from tests.commands import command_line
 from twinsight.core.library.database import Library
-from twinsight.core.matching.dhash_search import DhashIndex, pairs_within
+from twinsight.core.matching.search.dhash_search import DhashIndex, pairs_within
 from twinsight.core.model.alignment import Rect
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.cosines import cosines

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinsight.core.library.database import Library
-from twinsight.core.matching.dhash_search import COMPLETE_TO, DhashIndex, pairs_within
-from twinsight.core.matching.hamming import HammingIndex
+from twinsight.core.matching.search.dhash_search import COMPLETE_TO, DhashIndex, pairs_within
+from twinsight.core.matching.search.hamming import HammingIndex
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import dhash_distance, dhash_distances
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from twinsight.core.matching.affine import geometry_of, matrix
-from twinsight.core.matching.canvas import Canvas, Layout
-from twinsight.core.matching.texture import levelled, local_mean, middle
+from twinsight.core.matching.align.canvas import Canvas, Layout
+from twinsight.core.matching.align.transforms import geometry_of, matrix
+from twinsight.core.matching.filters import levelled, local_mean, middle
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from twinsight.core.matching.shapes import box, drawn_shape, is_regular, paint
-from twinsight.core.matching.texture import apart, band, grey
+from twinsight.core.matching.filters import apart, band, grey
+from twinsight.core.matching.measure.shapes import box, drawn_shape, is_regular, paint
 from twinsight.core.media.frames import Pixels
 
 # Lettering is at most this share of the picture's side thick. More also forgives an arm or a pole.

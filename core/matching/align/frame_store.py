@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from twinsight.core.matching.canvas import Layout
+from twinsight.core.matching.align.canvas import Layout
+from twinsight.core.matching.filters import grey
 from twinsight.core.matching.subject import Subject
-from twinsight.core.matching.texture import grey
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.footage import KEPT_ON_THE_WAY, Footage, reads_through, sample, stretch
 from twinsight.core.media.frames import Frame, Pixels
@@ -24,11 +24,11 @@ _TILE_SECONDS = 1.0
 _DENSE_SECONDS = 0.45
 
 
-class Reel:
+class FrameStore:
     """It never shows what other comparisons asked for, so that a result depends on its two files alone."""
 
     def __init__(self, subject: Subject, at: float = 0.0) -> None:
-        """Its layout is the one `at` that time. A photo is a reel of one frame."""
+        """Its layout is the one `at` that time. A photo is a store of one frame."""
         self.subject = subject
         self.duration = subject.facts.duration or 0.0
         footage = _signed_footage(subject)

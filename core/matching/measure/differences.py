@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from twinsight.core.matching.overlays import explain
-from twinsight.core.matching.shapes import box
-from twinsight.core.matching.texture import band, blur, grey, local_mean, middle
+from twinsight.core.matching.filters import band, blur, grey, local_mean, middle
+from twinsight.core.matching.measure.overlays import explain
+from twinsight.core.matching.measure.shapes import box
 from twinsight.core.media.frames import Pixels
 
 # Structure weaker than this many grey levels is compression noise.
@@ -45,20 +45,20 @@ def differences(a: Pixels, b: Pixels, valid: Pixels, sideways: bool = False) -> 
     """For two pictures on one canvas, both RGB or both grey."""
     inner = cv2.erode(valid, box(5, 5), borderValue=0)
     a, b = a.astype(np.float32), b.astype(np.float32)
-    trusted = (_likeness(grey(a), grey(b))[0] > 0.5) & (inner > 0)
+    trusted = (_similarity(grey(a), grey(b))[0] > 0.5) & (inner > 0)
     a, b, detail = _same_sharpness(a, b, trusted)
     toned_a, toned_b, noise = _same_tone(a, b, inner, trusted)
-    likeness, structure = _likeness(grey(toned_a), grey(toned_b))
+    similarity, structure = _similarity(grey(toned_a), grey(toned_b))
     edges = np.minimum(
         *(cv2.morphologyEx(grey(side), cv2.MORPH_GRADIENT, box(3, 3)) for side in (toned_a, toned_b))
     )
     tolerance = np.where(inner, max(_CHANGE, 4 * noise) + _EDGE_SLACK * edges, np.inf).astype(np.float32)
     found = explain((a, b), (toned_a, toned_b), tolerance, sideways)
     covered = cv2.dilate(cv2.bitwise_or(*found.overlays), box(7, 7))
-    # A mere gradient looks like structure where it is cut off, so the rim does not count.
+    # A mere gradient descriptors like structure where it is cut off, so the rim does not count.
     rim = min(_RIM, min(valid.shape) // 2) | 1
     telling = structure * cv2.erode(valid, box(rim, rim), borderValue=0) * (1 - covered)
-    same = telling * np.clip(2.5 * likeness - 1, 0, 1)
+    same = telling * np.clip(2.5 * similarity - 1, 0, 1)
     area = max(1, int(inner.sum()))
     return Differences(
         agreement=float(same.sum() / (telling.sum() + 1e-3 * area)),
@@ -72,7 +72,7 @@ def differences(a: Pixels, b: Pixels, valid: Pixels, sideways: bool = False) -> 
     )
 
 
-def _likeness(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
+def _similarity(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
     """Around each pixel: the correlation of the two structures, and from 0 to 1 whether either has any."""
     a, b = band(a), band(b)
     energy_a, energy_b = np.maximum(local_mean(a * a), 0), np.maximum(local_mean(b * b), 0)

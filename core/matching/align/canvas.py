@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.affine import matrix, onto
+from twinsight.core.matching.align.transforms import matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 

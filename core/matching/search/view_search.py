@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from twinsight.core.matching.growing import Growing
-from twinsight.core.matching.hamming import HammingIndex, Hits
-from twinsight.core.matching.seeds import PIECE, weight
+from twinsight.core.matching.align.hypotheses import PIECE, weight
+from twinsight.core.matching.search.growing import Growing
+from twinsight.core.matching.search.hamming import HammingIndex, Hits
 from twinsight.core.media.frames import Pixels
 from twinsight.core.signature.signature import TURNS
 

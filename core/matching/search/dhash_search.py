@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.matching.growing import Growing
-from twinsight.core.matching.hamming import HammingIndex
+from twinsight.core.matching.search.growing import Growing
+from twinsight.core.matching.search.hamming import HammingIndex
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import INFORMATIVE_BITS, VIDEO_SLOTS, dhash_distances

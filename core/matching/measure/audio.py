@@ -38,10 +38,10 @@ def compare_sound(a: Subject, b: Subject, segment: Segment, still: bool) -> Soun
     )
     slack = len(ours) // 2 if still else round(_LAG_SECONDS * STEPS_A_SECOND)
     searched = np.pad(_changes(paced), ((slack, slack + max(0, len(ours) - len(paced))), (0, 0)))
-    likeness = cv2.matchTemplate(searched, _changes(ours), cv2.TM_CCORR_NORMED)
+    similarity = cv2.matchTemplate(searched, _changes(ours), cv2.TM_CCORR_NORMED)
     # A steady hum or tone has no changes to compare, but its pitch tells.
     steady = max(ours.std(0).max(), theirs.std(0).max()) < 3 and np.ptp(ours.mean(0) - theirs.mean(0)) < 6
-    return Sound.SAME if steady or np.nan_to_num(likeness).max() >= _SAME else Sound.DIFFERENT
+    return Sound.SAME if steady or np.nan_to_num(similarity).max() >= _SAME else Sound.DIFFERENT
 
 
 def _heard(subject: Subject, start: float, end: float) -> Pixels | None:

@@ -7,11 +7,11 @@ from typing import Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.affine import matrix
-from twinsight.core.matching.canvas import Canvas, Layout
-from twinsight.core.matching.differences import Differences, differences
+from twinsight.core.matching.align.canvas import Canvas, Layout
+from twinsight.core.matching.align.transforms import matrix
 from twinsight.core.matching.evidence import GRID, Cells, rising
-from twinsight.core.matching.texture import grey
+from twinsight.core.matching.filters import grey
+from twinsight.core.matching.measure.differences import Differences, differences
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect, Side
 from twinsight.core.signature.rectangle import is_set_in

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.matching.affine import geometry_of, onto
+from twinsight.core.matching.align.transforms import geometry_of, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 from twinsight.core.signature.signature import TURNS
@@ -21,7 +21,7 @@ _NEAR, _DRIFT = 0.03, 0.14
 _SCALE_RATIO = 1.3
 
 
-class Seed(NamedTuple):
+class Hypothesis(NamedTuple):
     """`anchors` are rows of a time in A, a time in B and a weight, for frames that share views; best
     first.
     """
@@ -55,7 +55,7 @@ def weight(bits: Pixels) -> Pixels:
     return weights
 
 
-def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
+def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
     """For two files' views: the largest sets of matches that agree on a geometry, strongest first."""
     if not len(a) or not len(b):
         return []
@@ -71,12 +71,14 @@ def seeds(a: Pixels, b: Pixels, most: int = 3) -> list[Seed]:
     moved = linear @ from_a
     agree = _lengths(moved - from_b) <= _NEAR + _DRIFT * _lengths(moved)
     agree &= (way == way[:, None]) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
-    found: list[Seed] = []
+    found: list[Hypothesis] = []
     while len(found) < most and weights.any():
         members = agree[np.argmax((agree @ weights) * (weights > 0))] & (weights > 0)
         geometry = _fit(at_a[members], at_b[members], linear[members], weights[members])
         found.append(
-            Seed(geometry, float(weights[members].sum()), _anchors(a[members], b[members], weights[members]))
+            Hypothesis(
+                geometry, float(weights[members].sum()), _anchors(a[members], b[members], weights[members])
+            )
         )
         weights = weights * ~members
     return found

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from twinsight.core.matching.canvas import Canvas
-from twinsight.core.matching.reel import Reel
-from twinsight.core.matching.timeline import COINCIDENT, Likeness, Line, Track
+from twinsight.core.matching.align.canvas import Canvas
+from twinsight.core.matching.align.frame_store import FrameStore
+from twinsight.core.matching.align.temporal import COINCIDENT, Line, SimilarityMatrix, Track
 from twinsight.core.media.frames import Pixels
 
 # Few enough that a frame still resembles the next in fast motion.
-LOOK_PIXELS = 900
+DESCRIPTOR_PIXELS = 900
 # A frame with less structure than this many grey levels is blank.
 _BLANK = 0.25
 # A cell moves when it varies by more than this many grey levels, and this share of the picture's structure.
@@ -43,13 +43,13 @@ class Motion(NamedTuple):
 class _Side:
     """One video's samples: the `details` of each, those as `units`, and whether it is `blank`."""
 
-    def __init__(self, reel: Reel, draw: Callable[[Pixels], Pixels], valid: Pixels) -> None:
-        self._reel, self._draw, self._valid = reel, draw, valid
-        self._times = reel.times
-        self.details, self.units, self.blank = self._describe(reel.frames())
+    def __init__(self, store: FrameStore, draw: Callable[[Pixels], Pixels], valid: Pixels) -> None:
+        self._reel, self._draw, self._valid = store, draw, valid
+        self._times = store.times
+        self.details, self.units, self.blank = self._describe(store.frames())
 
     def catch_up(self) -> None:
-        """With the samples that its reel has gained."""
+        """With the samples that its store has gained."""
         times = self._reel.times
         if len(times) > len(self._times):
             new = np.flatnonzero(~np.isin(times, self._times))
@@ -72,14 +72,14 @@ class _Side:
         return details, *_unit(details)
 
 
-class Looks:
-    def __init__(self, a: Reel, b: Reel, canvas: Canvas) -> None:
+class Descriptors:
+    def __init__(self, a: FrameStore, b: FrameStore, canvas: Canvas) -> None:
         self._a, self._b = a, b
         valid = canvas.valid.astype(np.float32)
         self._sides = _Side(a, canvas.draw_a, valid), _Side(b, canvas.draw_b, valid)
 
-    def likeness(self) -> Likeness:
-        """Of the samples that the reels hold now."""
+    def similarity(self) -> SimilarityMatrix:
+        """Of the samples that the stores hold now."""
         for side in self._sides:
             side.catch_up()
         (a, blank_a), (b, blank_b) = ((side.units, side.blank) for side in self._sides)
@@ -87,7 +87,7 @@ class Looks:
         steps = np.where(np.diff(self._a.times) <= 2 * COINCIDENT, np.vecdot(a[1:], a[:-1]), 1)
         steadiness = np.maximum(np.append(steps, 1), np.append(1, steps))
         whole = Line(0, self._b.duration / (self._a.duration or 1))
-        return Likeness(self._a.times, self._b.times, table, whole, steadiness)
+        return SimilarityMatrix(self._a.times, self._b.times, table, whole, steadiness)
 
     def motion(self, track: Track) -> Motion:
         """What is left of a track's frames once each side's mean picture is taken away."""

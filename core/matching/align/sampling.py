@@ -4,9 +4,9 @@ from itertools import chain
 
 import numpy as np
 
-from twinsight.core.matching.looks import Looks
-from twinsight.core.matching.reel import Reel, nearest
-from twinsight.core.matching.timeline import COINCIDENT, Likeness, Line
+from twinsight.core.matching.align.descriptors import Descriptors
+from twinsight.core.matching.align.frame_store import FrameStore, nearest
+from twinsight.core.matching.align.temporal import COINCIDENT, Line, SimilarityMatrix
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.video import TIME_SLACK
 
@@ -26,67 +26,69 @@ _ANCHOR_PIXELS = 250e6
 _ANCHOR_SECONDS = 1.5, 30.0
 
 
-def sampled_likeness(a: Reel, b: Reel, looks: Looks, anchor: Pixels) -> Likeness:
+def sampled_similarity(
+    a: FrameStore, b: FrameStore, descriptors: Descriptors, anchor: Pixels
+) -> SimilarityMatrix:
     """A is the shorter video, and `anchor` a time in each that may be the same moment."""
-    likeness = looks.likeness()
-    if (a.complete and b.complete) or np.nan_to_num(likeness.table).max() < _WORTH_DECODING:
-        return likeness
-    if (line := likeness.best_line()) and len(
-        _unknown(a, b, likeness, line, _SAME_FRAME)
+    similarity = descriptors.similarity()
+    if (a.complete and b.complete) or np.nan_to_num(similarity.table).max() < _WORTH_DECODING:
+        return similarity
+    if (line := similarity.best_line()) and len(
+        _unknown(a, b, similarity, line, _SAME_FRAME)
     ) <= _PARTS - _ENOUGH_PARTS:
-        return likeness
-    for reel, time in zip((a, b), anchor[:2].tolist(), strict=True):
-        facts = reel.subject.facts
+        return similarity
+    for store, time in zip((a, b), anchor[:2].tolist(), strict=True):
+        facts = store.subject.facts
         reach = np.clip(
             _ANCHOR_PIXELS / 2 / (facts.width * facts.height * (facts.frame_rate or 30)), *_ANCHOR_SECONDS
         )
         before, after = (min(reach, 1.5 * left + 2) for left in (anchor[0], a.duration - anchor[0]))
-        reel.fill([(time - before, time + after)])
+        store.fill([(time - before, time + after)])
     # Each round is along a line that the one before has made more exact.
     for probes in _PROBES:
-        likeness = looks.likeness()
-        line = likeness.best_line()
-        if line is None or looks.differ(likeness.track(line)):
-            return likeness
-        times = _unknown(a, b, likeness, line, _WORTH_DECODING)[:probes]
+        similarity = descriptors.similarity()
+        line = similarity.best_line()
+        if line is None or descriptors.differ(similarity.track(line)):
+            return similarity
+        times = _unknown(a, b, similarity, line, _WORTH_DECODING)[:probes]
         known = len(a.times) + len(b.times)
         _sample(a, b, line, times)
         if not probes or known == len(a.times) + len(b.times):
-            times = _vague_ends(a, b, likeness, line)
+            times = _vague_ends(a, b, similarity, line)
             _sample(a, b, line, times)
         if known == len(a.times) + len(b.times):
-            return likeness
-    return looks.likeness()
+            return similarity
+    return descriptors.similarity()
 
 
-def _sample(a: Reel, b: Reel, line: Line, a_times: Pixels) -> None:
-    for reel, times in ((a, a_times), (b, line.b_time(a_times))):
-        lacking = np.abs(reel.times[reel.nearest(times)] - times) > TIME_SLACK
-        reel.fill((time, time + TIME_SLACK) for time in times[lacking])
+def _sample(a: FrameStore, b: FrameStore, line: Line, a_times: Pixels) -> None:
+    for store, times in ((a, a_times), (b, line.b_time(a_times))):
+        lacking = np.abs(store.times[store.nearest(times)] - times) > TIME_SLACK
+        store.fill((time, time + TIME_SLACK) for time in times[lacking])
 
 
-def _vague_ends(a: Reel, b: Reel, likeness: Likeness, line: Line) -> Pixels:
+def _vague_ends(a: FrameStore, b: FrameStore, similarity: SimilarityMatrix, line: Line) -> Pixels:
     """The ends of segments, and the middles of the gaps beside them, that lie between two distant samples."""
-    overlap, track = line.overlap(a.duration, b.duration), likeness.track(line)
+    overlap, track = line.overlap(a.duration, b.duration), similarity.track(line)
     if not len(track.rows):
         return np.zeros(0)
-    gaps = np.array([overlap[0], *chain(*likeness.runs(track, overlap)), overlap[1]]).reshape(-1, 2)
+    gaps = np.array([overlap[0], *chain(*similarity.runs(track, overlap)), overlap[1]]).reshape(-1, 2)
     gaps = gaps[gaps[:, 1] > gaps[:, 0]][:_MOST_GAPS]
     ends = np.setdiff1d([*gaps.ravel(), *gaps.mean(1)], overlap)
     times = a.times[track.rows]
     return np.extract(np.abs(times[nearest(times, ends)] - ends) > 2 * COINCIDENT, ends)
 
 
-def _unknown(a: Reel, b: Reel, likeness: Likeness, line: Line, least: float) -> Pixels:
+def _unknown(a: FrameStore, b: FrameStore, similarity: SimilarityMatrix, line: Line, least: float) -> Pixels:
     """A time of A in each part of the overlap that has no samples that alike.
 
     It is one that A has a sample for, where there is one. The least usual pictures come first: in them
     another take from the same camera shows soonest.
     """
     start, end = sorted(line.overlap(a.duration, b.duration))
-    bounds, track = np.linspace(start, end, _PARTS + 1), likeness.track(line)
-    known, _ = np.histogram(a.times[track.rows[~(track.likeness < least)]], bounds)
-    usual = np.nan_to_num(likeness.table, nan=1).mean(1)
+    bounds, track = np.linspace(start, end, _PARTS + 1), similarity.track(line)
+    known, _ = np.histogram(a.times[track.rows[~(track.similarity < least)]], bounds)
+    usual = np.nan_to_num(similarity.table, nan=1).mean(1)
     usual[track.rows] = np.inf
     chosen = []
     for part in np.flatnonzero(known == 0):

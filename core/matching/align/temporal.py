@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.matching.reel import nearest
+from twinsight.core.matching.align.frame_store import nearest
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Segment
 
@@ -47,20 +47,20 @@ class Track(NamedTuple):
 
     rows: Pixels
     columns: Pixels
-    likeness: Pixels
+    similarity: Pixels
 
     def likest(self, count: int) -> "Track":
         """From each of so many equal parts, the sample that matches best: most nearly the same frame."""
         parts = np.arange(len(self.rows)) * count // len(self.rows)
-        order = np.lexsort((-np.nan_to_num(self.likeness), parts))
+        order = np.lexsort((-np.nan_to_num(self.similarity), parts))
         return self.only(order[np.flatnonzero(np.diff(parts, prepend=-1))])
 
     def only(self, which: Pixels) -> "Track":
-        return Track(self.rows[which], self.columns[which], self.likeness[which])
+        return Track(self.rows[which], self.columns[which], self.similarity[which])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Likeness:
+class SimilarityMatrix:
     """`table` has a row for each of A's samples and a column for each of B's. NaN is two blank frames."""
 
     a_times: Pixels
@@ -129,13 +129,13 @@ class Likeness:
         """The spans of A's time in which a track shows the same scenes."""
         # Blank frames say nothing. Nor does a mismatch in action so fast that a frame is unlike its own
         # neighbours.
-        telling = (track.likeness >= _SAME_SCENE) | (
-            ~np.isnan(track.likeness) & (self.steadiness[track.rows] >= _SAME_SCENE)
+        telling = (track.similarity >= _SAME_SCENE) | (
+            ~np.isnan(track.similarity) & (self.steadiness[track.rows] >= _SAME_SCENE)
         )
-        times, likeness = self.a_times[track.rows[telling]], track.likeness[telling]
+        times, similarity = self.a_times[track.rows[telling]], track.similarity[telling]
         if not len(times):
             return []
-        same = likeness >= max(_SAME_SCENE, 0.55 * np.quantile(likeness, 0.95))
+        same = similarity >= max(_SAME_SCENE, 0.55 * np.quantile(similarity, 0.95))
         bounds = np.array([overlap[0], *(times[1:] + times[:-1]) / 2, overlap[1]]).clip(*overlap)
         starts, ends = bounds[np.flatnonzero(np.diff(same, prepend=False, append=False))].reshape(-1, 2).T
         runs: list[tuple[float, float]] = []

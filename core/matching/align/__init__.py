@@ -1,0 +1,1 @@
+"""Lining two files up in space and time."""

@@ -1,0 +1,1 @@
+"""Named measurements of two aligned files, and the places where they differ."""

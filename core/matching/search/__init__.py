@@ -1,0 +1,1 @@
+"""Finding candidate pairs, by dHash and by views."""
