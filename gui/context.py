@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.actions import Actions
+from twinsight.gui.key_queue import KeyQueue
 from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
-from twinsight.gui.turns import Turns
 
 
 class Context(QObject):
@@ -32,8 +32,8 @@ class Context(QObject):
         self.pictures = pictures
         self.settings = settings
         self.actions = Actions(window)
-        self.turns = Turns(self)
-        self.turns.dropped.connect(self._report_dropped)
+        self.key_queue = KeyQueue(self)
+        self.key_queue.dropped.connect(self._report_dropped)
         self.top_bar = QHBoxLayout()
 
     def notify(self, text: str) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from twinsight.core.jobs.workers import LocalWorkers
-from twinsight.core.media.shots import Still
+from twinsight.core.media.requests import ScreenImage
 from twinsight.core.model.errors import TwinsightError
 
 Result = TypeVar("Result")
@@ -20,9 +20,9 @@ DECODE_SECONDS = 60
 NICENESS = 5
 
 
-def to_image(still: Still) -> QImage:
+def to_image(image: ScreenImage) -> QImage:
     """The image keeps the bytes alive, and does not copy them."""
-    return QImage(still.pixels, still.width, still.height, QImage.Format.Format_RGB32)
+    return QImage(image.pixels, image.width, image.height, QImage.Format.Format_RGB32)
 
 
 class Decoders(QObject):

@@ -9,7 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from twinsight.core.media.shots import THUMBNAIL_SIDE, Shot, Still, take
+from twinsight.core.media.requests import THUMBNAIL_SIDE, ImageRequest, ScreenImage
+from twinsight.core.media.worker_tasks import decode
 from twinsight.core.model.files import Content
 from twinsight.gui.decoders import Decoders, to_image
 
@@ -28,34 +29,34 @@ class _Recent:
 
     def __init__(self, budget: int) -> None:
         self._room = budget
-        self._images: OrderedDict[Shot, QImage] = OrderedDict()
+        self._images: OrderedDict[ImageRequest, QImage] = OrderedDict()
 
-    def get(self, shot: Shot) -> QImage | None:
-        if shot in self._images:
-            self._images.move_to_end(shot)
-        return self._images.get(shot)
+    def get(self, request: ImageRequest) -> QImage | None:
+        if request in self._images:
+            self._images.move_to_end(request)
+        return self._images.get(request)
 
-    def put(self, shot: Shot, image: QImage) -> None:
-        self._images[shot] = image
+    def put(self, request: ImageRequest, image: QImage) -> None:
+        self._images[request] = image
         self._room -= image.sizeInBytes()
         while self._room < 0 and len(self._images) > 2:
             self._room += self._images.popitem(last=False)[1].sizeInBytes()
 
 
 class Pictures(QObject):
-    """Ask while painting, and paint again on `loaded`. `reels` are the processes that play A and B."""
+    """Ask while painting, and paint again on `loaded`. `playback_decoders` play A and B."""
 
     loaded = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._thumbnails, self._pictures = _Recent(THUMBNAIL_BYTES), _Recent(PICTURE_BYTES)
-        self._problems: OrderedDict[Shot, str] = OrderedDict()
-        self._urgent: list[Shot] = []
-        self._waiting: OrderedDict[Shot, None] = OrderedDict()
-        self._running: set[Shot] = set()
+        self._problems: OrderedDict[ImageRequest, str] = OrderedDict()
+        self._urgent: list[ImageRequest] = []
+        self._waiting: OrderedDict[ImageRequest, None] = OrderedDict()
+        self._running: set[ImageRequest] = set()
         self._decoders = Decoders(WORKERS)
-        self.reels = Decoders(1), Decoders(1)
+        self.playback_decoders = Decoders(1), Decoders(1)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._dispatch)
 
@@ -65,34 +66,34 @@ class Pictures(QObject):
 
     def thumbnail(self, content: Content, path: Path | None = None, at: float | None = None) -> QImage | None:
         """A picture of 400 pixels at most. `at` chooses a video's frame, in seconds."""
-        return self.image(Shot.of(content, path, at))
+        return self.image(ImageRequest.of(content, path, at))
 
-    def image(self, shot: Shot) -> QImage | None:
+    def image(self, request: ImageRequest) -> QImage | None:
         """The picture if it is here. If not, it is fetched ahead of those asked for earlier."""
-        image = self.cached(shot)
-        if image is None and self._lacks(shot):
-            self._waiting[shot] = None
-            self._waiting.move_to_end(shot)
+        image = self.cached(request)
+        if image is None and self._lacks(request):
+            self._waiting[request] = None
+            self._waiting.move_to_end(request)
             if len(self._waiting) > WAITING_THUMBNAILS:
                 self._waiting.popitem(last=False)
             self._soon.start()
         return image
 
-    def cached(self, shot: Shot) -> QImage | None:
-        return self._store(shot).get(shot)
+    def cached(self, request: ImageRequest) -> QImage | None:
+        return self._store(request).get(request)
 
-    def problem(self, shot: Shot) -> str | None:
+    def problem(self, request: ImageRequest) -> str | None:
         """Why a picture that was asked for will not come."""
-        return self._problems.get(shot)
+        return self._problems.get(request)
 
-    def hurry(self, shots: Iterable[Shot]) -> None:
+    def hurry(self, requests: Iterable[ImageRequest]) -> None:
         """Fetch these first, in this order, in place of those hurried before."""
-        self._urgent = [shot for shot in shots if self._lacks(shot)]
+        self._urgent = [request for request in requests if self._lacks(request)]
         self._soon.start()
 
-    def cancel(self, shots: Iterable[Shot]) -> None:
-        for shot in shots:
-            self._waiting.pop(shot, None)
+    def cancel(self, requests: Iterable[ImageRequest]) -> None:
+        for request in requests:
+            self._waiting.pop(request, None)
 
     def retry(self) -> None:
         """Forget what failed, since files may be back."""
@@ -105,30 +106,32 @@ class Pictures(QObject):
         self._decoders.start()
 
     def close(self) -> None:
-        for decoders in self._decoders, *self.reels:
+        for decoders in self._decoders, *self.playback_decoders:
             decoders.close()
 
-    def _store(self, shot: Shot) -> _Recent:
-        return self._thumbnails if shot.longest == THUMBNAIL_SIDE else self._pictures
+    def _store(self, request: ImageRequest) -> _Recent:
+        return self._thumbnails if request.longest == THUMBNAIL_SIDE else self._pictures
 
-    def _lacks(self, shot: Shot) -> bool:
-        return self.cached(shot) is None and shot not in self._running and shot not in self._problems
+    def _lacks(self, request: ImageRequest) -> bool:
+        return self.cached(request) is None and request not in self._running and request not in self._problems
 
     def _dispatch(self) -> None:
         # Thumbnails leave one worker, and so one core, to the next pair and to the window.
         while len(self._running) < (WORKERS if self._urgent else WORKERS - 1 if self._waiting else 0):
-            shot = self._urgent.pop(0) if self._urgent else self._waiting.popitem()[0]
-            if self._lacks(shot):
-                self._running.add(shot)
-                self._decoders.run(partial(take, shot), partial(self._keep, shot), partial(self._keep, shot))
+            request = self._urgent.pop(0) if self._urgent else self._waiting.popitem()[0]
+            if self._lacks(request):
+                self._running.add(request)
+                self._decoders.run(
+                    partial(decode, request), partial(self._keep, request), partial(self._keep, request)
+                )
 
-    def _keep(self, shot: Shot, outcome: Still | str) -> None:
-        self._running.discard(shot)
+    def _keep(self, request: ImageRequest, outcome: ScreenImage | str) -> None:
+        self._running.discard(request)
         if isinstance(outcome, str):
-            self._problems[shot] = outcome
+            self._problems[request] = outcome
             if len(self._problems) > REMEMBERED_PROBLEMS:
                 self._problems.popitem(last=False)
         else:
-            self._store(shot).put(shot, to_image(outcome))
+            self._store(request).put(request, to_image(outcome))
         self._dispatch()
         self.loaded.emit()

@@ -11,8 +11,8 @@ from twinsight.gui.exchange import menu
 from twinsight.gui.groups.screen import GroupsScreen
 from twinsight.gui.library.screen import LibraryScreen
 from twinsight.gui.review.screen import ReviewScreen
-from twinsight.gui.threshold.reach import Reach
 from twinsight.gui.threshold.screen import ThresholdScreen
+from twinsight.gui.threshold.wider_search import WiderSearch
 
 # Built with the window, so a screen asks for its data when it is first shown, not when it is made.
 SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
@@ -26,5 +26,5 @@ SCREENS: dict[Tab, Callable[[Context], QWidget]] = {
 FEATURES: list[Callable[[Context], object]] = [
     undo.install,
     menu.install,
-    Reach,
+    WiderSearch,
 ]

@@ -15,7 +15,7 @@ from twinsight.gui.context import Context
 def install(context: Context) -> None:
     for command, move in (Command.UNDO, labels.undo), (Command.REDO, labels.redo):
         context.actions.bind(
-            command, partial(context.turns.take, partial(_step, context, move, command.value.text))
+            command, partial(context.key_queue.add, partial(_step, context, move, command.value.text))
         )
 
 
@@ -28,11 +28,11 @@ def _step(context: Context, move: Callable[[Library], list[PairKey]], verb: str)
         if len(keys) != 1 or not context.actions[Command.SHOW_REVIEW].isChecked():
             count = wording.count(len(keys), "verdict")
             context.notify(f"{verb}ne: {count}." if keys else f"Nothing to {verb.lower()}.")
-        context.turns.release()
+        context.key_queue.release()
 
     def failed(message: str) -> None:
-        context.turns.fail()
+        context.key_queue.fail()
         context.warn(message)
 
-    context.turns.hold()
+    context.key_queue.hold()
     context.library.write(move, done, failed)

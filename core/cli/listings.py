@@ -25,13 +25,13 @@ def listings(
     FILE, print all of the library's listings.
     """
     from twinsight.core.cli.meter import meter
-    from twinsight.core.exchange.cells import guard
+    from twinsight.core.exchange.escaping import guard
     from twinsight.core.jobs.progress import Job
-    from twinsight.core.listings import intake
+    from twinsight.core.listings import importing
     from twinsight.core.listings.originals import Outcome
 
     job = Job()
     with open_library(library, existing=file is None) as opened, meter(job):
-        result = intake.run(opened, file, key, allow_private, encoding, job)
+        result = importing.run(opened, file, key, allow_private, encoding, job)
     print_table(Outcome._fields, ([guard(cell or "") for cell in outcome] for outcome in result.outcomes))
     say(" ".join(result.describe()))

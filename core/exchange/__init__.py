@@ -1,1 +1,1 @@
-"""Export, import and listings."""
+"""Exporting and importing labels, and the threshold report."""

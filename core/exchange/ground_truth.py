@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from twinsight.core.exchange import content_ids, records
-from twinsight.core.exchange.cells import path_text
+from twinsight.core.exchange.escaping import path_text
 from twinsight.core.exchange.selection import Entry
 from twinsight.core.exchange.writing import Record, write_csv, write_plain_csv
 from twinsight.core.grouping import quality

@@ -12,7 +12,7 @@ from pathlib import Path
 import dateutil.parser
 
 from twinsight.core.exchange import content_ids, tables
-from twinsight.core.exchange.cells import unescape_path
+from twinsight.core.exchange.escaping import unescape_path
 from twinsight.core.exchange.tables import Columns, Row, TableError
 from twinsight.core.library import files, labels, listings, lookup, queue
 from twinsight.core.library.database import Library

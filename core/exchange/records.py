@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from twinsight.core.exchange import content_ids
-from twinsight.core.exchange.cells import path_text
+from twinsight.core.exchange.escaping import path_text
 from twinsight.core.exchange.selection import Entry, Selection
 from twinsight.core.exchange.writing import Record
 from twinsight.core.jobs.progress import Job

@@ -9,13 +9,13 @@ from string import Template
 import numpy as np
 
 from twinsight.core.exchange import writing
-from twinsight.core.exchange.cells import path_text
+from twinsight.core.exchange.escaping import path_text
 from twinsight.core.library import labels, pairs, tally
 from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import bars
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Measure, Verdict
-from twinsight.core.tuning.cells import Shares
+from twinsight.core.tuning.strata import Shares
 from twinsight.core.tuning.study import RECALL_NOTE, Study
 
 _WIDTH, _HEIGHT, _LEFT, _TOP = 840, 180, 44, 30
@@ -97,7 +97,7 @@ def _histogram(study: Study, threshold: float) -> str:
             for end, upper, height in zip(bar_ends, below, heights, strict=True)
             if height
         ]
-    random = bars(study.survey.strangers.counts, size)
+    random = bars(study.survey.random_pairs.counts, size)
     outline = _points(bar_ends - size / last / 2, random / max(random.max(), 1))
     shapes.append(f"<polyline class='random' points='{outline}'/>")
     levels = {f"{10**n:,}": np.log1p(10**n) / top for n in range(len(str(max(total.max(), 10))))}

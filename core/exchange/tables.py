@@ -15,7 +15,7 @@ import webencodings
 from python_calamine import CalamineError, CalamineWorkbook
 
 from twinsight.core.exchange import parquet
-from twinsight.core.exchange.cells import unguard
+from twinsight.core.exchange.escaping import unguard
 from twinsight.core.model.errors import TwinsightError
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")

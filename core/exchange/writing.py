@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from twinsight.core.exchange import parquet
-from twinsight.core.exchange.cells import guard
+from twinsight.core.exchange.escaping import guard
 from twinsight.core.model.errors import TwinsightError
 
 Record = dict[str, object]

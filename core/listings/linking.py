@@ -7,14 +7,13 @@ from dataclasses import replace
 from twinsight.core.library import listings, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.library.listings import Link
-from twinsight.core.listings import stock
+from twinsight.core.listings import fields, stock
 from twinsight.core.matching.evidence import MATCHER_VERSION
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.files import Kind
 from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import fields
 
 # Of the listings that share a photo or a key, each is paired with this many of the earliest. More would
 # leave more ways round a rejected pair, at a cost that grows with the square.

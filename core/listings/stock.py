@@ -7,9 +7,9 @@ they are of different things.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from twinsight.core.listings import fields
 from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.listings import Listing, site
-from twinsight.core.review import fields
 
 # A picture of this many different things is of none. Two can be one car with a mistyped listing.
 DIFFERENT_THINGS = 3

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from twinsight.core.media.frames import Frame, Pixels
-from twinsight.core.media.video import HELD_SECONDS, TIME_SLACK, Video
+from twinsight.core.media.frames import HELD_SECONDS, TIME_SLACK, Frame, Pixels
+from twinsight.core.media.video import Video
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Facts
 

@@ -7,6 +7,11 @@ import numpy as np
 # Bytes, as height x width for grey and height x width x 3 for RGB. OpenCV's annotations name no finer type.
 Pixels = np.ndarray[Any, np.dtype[Any]]
 
+# Containers round their time stamps to a millisecond.
+TIME_SLACK = 1e-3
+# When the next frame is further off than this, as in a slide show, the one before it is the picture.
+HELD_SECONDS = 0.25
+
 
 class Frame(NamedTuple):
     """An upright picture with square pixels, and its time in seconds from the video's first frame."""

@@ -1,4 +1,4 @@
-"""Playing a video. These functions run in a worker process that serves one side, and keeps its place."""
+"""Playing a video, in a worker process that serves one side of the comparison."""
 
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
@@ -9,11 +9,12 @@ import av
 from av.container import InputContainer
 
 from twinsight.core.media.container import open_container
+from twinsight.core.media.frames import TIME_SLACK
 from twinsight.core.media.grabber import Grab
 from twinsight.core.media.identity import check_unchanged
-from twinsight.core.media.shots import SAMPLE_BYTES, SOUND_RATE, Shot, Still
-from twinsight.core.media.stills import for_screen
-from twinsight.core.media.video import TIME_SLACK, open_video
+from twinsight.core.media.requests import SAMPLE_BYTES, SOUND_RATE, ImageRequest, ScreenImage
+from twinsight.core.media.screen_images import for_screen
+from twinsight.core.media.video import open_video
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder
 
@@ -23,8 +24,8 @@ DECODE_ON_SECONDS = 2.0
 PIECE_SECONDS = 0.25
 
 
-class Reel:
-    """The video, and the sound, that were asked for last."""
+class Playback:
+    """The open video and sound stream, kept between requests so that playing needs no seek."""
 
     def __init__(self) -> None:
         self._files = ExitStack()
@@ -33,14 +34,14 @@ class Reel:
         self._next: Grab | None = None
         self._sound: Generator[bytes, None, None] | None = None
 
-    def frame(self, shot: Shot) -> tuple[float, Still]:
-        """The frame that is on screen at the shot's time, and its own time."""
-        at = (shot.at or 0.0) + TIME_SLACK
-        if shot.path != self._path:
+    def frame(self, request: ImageRequest) -> tuple[float, ScreenImage]:
+        """The frame that is on screen at the requested time, and its own time."""
+        at = (request.at or 0.0) + TIME_SLACK
+        if request.path != self._path:
             self._close_video()
-            check_unchanged(shot.path, shot.fingerprint)
-            self._video = self._files.enter_context(open_video(shot.path, Decoder.PYAV))
-            self._path = shot.path
+            check_unchanged(request.path, request.fingerprint)
+            self._video = self._files.enter_context(open_video(request.path, Decoder.PYAV))
+            self._path = request.path
         if not self._shown or not self._shown.time <= at <= self._shown.time + DECODE_ON_SECONDS:
             self._grabs = self._video.grabber.run(at)
             self._shown, self._next = next(self._grabs, None), next(self._grabs, None)
@@ -48,9 +49,9 @@ class Reel:
             self._shown, self._next = self._next, next(self._grabs, None)
         if not self._shown:
             raise UnreadableError("That part of it cannot be decoded.")
-        return self._shown.time, for_screen(self._shown.pixels(shot.longest, False))
+        return self._shown.time, for_screen(self._shown.pixels(request.longest, False))
 
-    def listen(self, path: Path, start: float, speed: float) -> bytes:
+    def start_sound(self, path: Path, start: float, speed: float) -> bytes:
         """The first piece of sound from `start` on, at this speed and its own pitch."""
         self._sound = sound(path, start, speed)
         return self.more_sound()
@@ -68,9 +69,6 @@ class Reel:
     def _close_video(self) -> None:
         self._path = self._shown = self._next = None
         self._files.close()
-
-
-REEL = Reel()
 
 
 def sound(path: Path, start: float, speed: float) -> Generator[bytes, None, None]:

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from math import inf
 from typing import Literal, NamedTuple
 
-from twinsight.core.media.video import HELD_SECONDS, TIME_SLACK
+from twinsight.core.media.frames import HELD_SECONDS, TIME_SLACK
 from twinsight.core.media.video_stream import Packet, VideoStream
 
 # What the decoder may pass over: nothing, a frame that no other refers to, or any B-frame.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from twinsight.core.media.frames import Frame
+from twinsight.core.media.frames import HELD_SECONDS, TIME_SLACK, Frame
 from twinsight.core.media.grabber import Grabber
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder, Facts, Kind
@@ -12,10 +12,6 @@ from twinsight.core.model.files import Decoder, Facts, Kind
 # A clip this short is wanted nearly whole, so PyAV has nothing to skip and OpenCV reads it straight through.
 _SHORT_FRAMES = 64
 _OPENCV_CODECS = ("h264", "mpeg4", "mjpeg", "vp8", "vp9")
-# Containers round their time stamps to a millisecond.
-TIME_SLACK = 1e-3
-# When the next frame is further off than this, as in a slide show, the one before it is the picture.
-HELD_SECONDS = 0.25
 
 
 class Video:

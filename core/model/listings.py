@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 from unicodedata import normalize
+
+from twinsight.core.model.files import Content
 
 DEFAULT_KEY_FIELDS = ("mileage", "year", "fuel_type", "price")
 
@@ -33,3 +36,22 @@ class Listing:
     @property
     def usable_photos(self) -> list[int]:
         return [photo for photo in self.photos if photo not in self.stock]
+
+
+class FieldRow(NamedTuple):
+    name: str
+    a: str
+    b: str
+    differs: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ListingPair:
+    listings: tuple[Listing, Listing]
+    photos: tuple[tuple[Content, ...], tuple[Content, ...]]
+    rows: list[FieldRow]
+    sentence: str
+
+    @property
+    def has_photos(self) -> bool:
+        return all(listing.usable_photos for listing in self.listings)

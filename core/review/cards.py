@@ -7,13 +7,12 @@ from typing import NamedTuple
 from twinsight.core.grouping import quality
 from twinsight.core.library import pairs, signatures
 from twinsight.core.library.database import Library
-from twinsight.core.media.shots import POSTER_SHARE
+from twinsight.core.media.requests import POSTER_SHARE
 from twinsight.core.model.alignment import Segment
 from twinsight.core.model.files import Kind
+from twinsight.core.model.listings import ListingPair
 from twinsight.core.model.pairs import Pair, PairKey
 from twinsight.core.model.timing import Timing
-from twinsight.core.review import listing_pairs
-from twinsight.core.review.listing_pairs import ListingPair
 from twinsight.core.signature.hashes import VIDEO_SLOTS, slot_distances, slot_times
 from twinsight.core.signature.signature import Signature
 
@@ -56,14 +55,7 @@ def load(library: Library, keys: Sequence[PairKey]) -> list[Card]:
     signed = signatures.load(
         library, {end for pair in found if pair.kind is Kind.VIDEO and not _aligned(pair) for end in pair.key}
     )
-    return [
-        _of_listings(library, pair) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found
-    ]
-
-
-def _of_listings(library: Library, pair: Pair) -> Card:
-    worn, listings = listing_pairs.load(library, pair)
-    return Card(worn, None, listings=listings)
+    return [Card(pair, None) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found]
 
 
 def _card(pair: Pair, signed: dict[int, Signature]) -> Card:

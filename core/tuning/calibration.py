@@ -6,8 +6,8 @@ from twinsight.core.library import tally
 from twinsight.core.library.database import Library
 from twinsight.core.library.tally import Tally
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.tuning.cells import Cells, Shares
 from twinsight.core.tuning.estimates import Draws
+from twinsight.core.tuning.strata import Shares, Strata
 
 # A threshold is good enough within this much of the best F1.
 F1_TOLERANCE = 0.02
@@ -25,8 +25,8 @@ def confidence(draws: Draws, step: int, last_step: int) -> float:
     return float((draws.f1[:, : last_step + 1].max(1) - draws.f1[:, step] <= F1_TOLERANCE).mean())
 
 
-def gains(cells: Cells, draws: Draws, step: int, last_step: int) -> Shares:
-    """For each cell, by how much one more label in it would shrink the doubt about this step."""
+def gains(strata: Strata, draws: Draws, step: int, last_step: int) -> Shares:
+    """For each stratum, by how much one more label in it would shrink the doubt about this step."""
     rivals = draws.f1[:_RIVALS, : last_step + 1].argmax(1)
     doubts = np.column_stack(
         [
@@ -35,20 +35,20 @@ def gains(cells: Cells, draws: Draws, step: int, last_step: int) -> Shares:
             draws.recall[:, step] * np.sqrt(_RECALL_WEIGHT),
         ]
     )
-    mean = draws.by_cell.mean(0)
-    covariance = np.einsum("dt,dc->tc", doubts - doubts.mean(0), draws.by_cell - mean) / len(doubts)
-    # The floor keeps a cell that one stray draw disputes from looking like the best question.
-    return np.where(cells.unasked > 0, (covariance**2).sum(0) / (mean * (1 - mean) + 0.005), -1)
+    mean = draws.by_stratum.mean(0)
+    covariance = np.einsum("dt,dc->tc", doubts - doubts.mean(0), draws.by_stratum - mean) / len(doubts)
+    # The floor keeps a stratum that one stray draw disputes from looking like the best question.
+    return np.where(strata.unasked > 0, (covariance**2).sum(0) / (mean * (1 - mean) + 0.005), -1)
 
 
 def question(
-    library: Library, pairs: Tally, cells: Cells, gain: Shares, chance: np.random.Generator
+    library: Library, pairs: Tally, strata: Strata, gain: Shares, rng: np.random.Generator
 ) -> PairKey | None:
-    """A random unlabelled pair of the cell that teaches most. Random, so that it is a fair sample of it."""
-    for cell in np.argsort(-gain)[: np.count_nonzero(gain >= 0)]:
-        rows = np.flatnonzero(cells.of_row == cell)
-        for row in rows[np.argsort(chance.exponential(size=len(rows)) / pairs.count[rows])]:
+    """An unlabelled pair of the most informative stratum, drawn at random so that it is a fair sample."""
+    for stratum in np.argsort(-gain)[: np.count_nonzero(gain >= 0)]:
+        rows = np.flatnonzero(strata.of_row == stratum)
+        for row in rows[np.argsort(rng.exponential(size=len(rows)) / pairs.count[rows])]:
             steps = int(pairs.distance[row]), int(pairs.dhash[row])
-            if key := tally.unlabelled_at(library, cells.scale.kind, *steps, int(chance.integers(1, 2**31))):
+            if key := tally.unlabelled_at(library, strata.scale.kind, *steps, int(rng.integers(1, 2**31))):
                 return key
     return None

@@ -7,8 +7,8 @@ import numpy as np
 
 from twinsight.core.library.distribution import Counts, Distribution, Scale
 from twinsight.core.model.pairs import Verdict
-from twinsight.core.tuning import chances
-from twinsight.core.tuning.cells import Cells, Shares
+from twinsight.core.tuning import posterior
+from twinsight.core.tuning.strata import Shares, Strata
 
 # With fewer labels, figures would come mostly from the model's assumptions.
 FEWEST_LABELS = 10
@@ -45,25 +45,27 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """Ways in which the unlabelled pairs may turn out: a row for each, by cell or else by step."""
+    """Ways in which the unlabelled pairs may turn out: a row for each, by stratum or else by step."""
 
-    by_cell: Shares
+    by_stratum: Shares
     precision: Shares
     recall: Shares
     f1: Shares
 
 
-def draw(distribution: Distribution, cells: Cells, chance: np.random.Generator) -> Draws:
+def draw(distribution: Distribution, strata: Strata, rng: np.random.Generator) -> Draws:
     """Labelled pairs count as they are. Only the others are drawn, so labelling all gives exact figures."""
-    by_cell = chances.draw(cells, chance)
-    bands = int(cells.band_of_step.max()) + 1
-    by_band = np.zeros((len(by_cell), bands))
-    np.add.at(by_band.T, cells.band, chance.binomial(cells.unknown, by_cell).T)
-    share = by_band / np.maximum(np.bincount(cells.band, cells.unknown, bands), 1)
+    by_stratum = posterior.draw(strata, rng)
+    bands = int(strata.band_of_step.max()) + 1
+    by_band = np.zeros((len(by_stratum), bands))
+    np.add.at(by_band.T, strata.band, rng.binomial(strata.unknown, by_stratum).T)
+    share = by_band / np.maximum(np.bincount(strata.band, strata.unknown, bands), 1)
     unknown = distribution.unlabelled + distribution.labelled[Verdict.UNSURE]
-    true = (distribution.labelled[Verdict.DUPLICATE] + share[:, cells.band_of_step] * unknown).cumsum(1)
+    true = (distribution.labelled[Verdict.DUPLICATE] + share[:, strata.band_of_step] * unknown).cumsum(1)
     within, every = distribution.total.cumsum(), np.maximum(true[:, -1:], 1)
-    return Draws(by_cell, true / np.where(within, within, np.nan), true / every, 2 * true / (within + every))
+    return Draws(
+        by_stratum, true / np.where(within, within, np.nan), true / every, 2 * true / (within + every)
+    )
 
 
 def lacking(distribution: Distribution) -> str | None:

@@ -14,9 +14,9 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
 from twinsight.core.review import candidates
-from twinsight.core.tuning import calibration, cells, estimates, strangers
+from twinsight.core.tuning import calibration, estimates, random_pairs, strata
 from twinsight.core.tuning.estimates import Curve, Estimate
-from twinsight.core.tuning.strangers import Strangers
+from twinsight.core.tuning.random_pairs import RandomPairs
 
 # Calibrating dHash needs pairs well past the best threshold: so many for each pair that seems a copy.
 _SEARCH_MARGIN = 1.5
@@ -29,7 +29,7 @@ class Survey:
 
     distribution: Distribution
     pairs: Tally
-    strangers: Strangers
+    random_pairs: RandomPairs
     complete_to: float
     valley: float | None
 
@@ -112,8 +112,8 @@ def survey(library: Library, kind: Kind, measure: Measure) -> Survey:
         candidates.reach(library, kind, settings.threshold(library, kind, measure))
     complete_to = candidates.complete_to(library, kind) if measure is Measure.DHASH else measure.limit(kind)
     counted = distribution.load(library, kind, measure)
-    random = strangers.sample(library, counted.scale)
-    step = strangers.valley_step(counted.total, random)
+    random = random_pairs.sample(library, counted.scale)
+    step = random_pairs.valley_step(counted.total, random)
     valley = None if step is None else float(counted.scale.values[step])
     return Survey(counted, tally.of_pairs(library, kind), random, complete_to, valley)
 
@@ -121,11 +121,11 @@ def survey(library: Library, kind: Kind, measure: Measure) -> Survey:
 def study(library: Library, surveyed: Survey, seed: int = 0) -> Study:
     """Weigh today's labels. The cost does not grow with the unlabelled pairs."""
     scale, counted = surveyed.scale, distribution.relabelled(library, surveyed.distribution)
-    sorted_out = cells.build(scale, surveyed.pairs, tally.of_labels(library, scale.kind))
-    chance = np.random.default_rng([seed, int(sorted_out.unasked.sum())])
-    draws, last_step = estimates.draw(counted, sorted_out, chance), scale.nearest_step(surveyed.complete_to)
+    stratified = strata.build(scale, surveyed.pairs, tally.of_labels(library, scale.kind))
+    rng = np.random.default_rng([seed, int(stratified.unasked.sum())])
+    draws, last_step = estimates.draw(counted, stratified, rng), scale.nearest_step(surveyed.complete_to)
     step = estimates.best_f1_step(draws, counted.total, last_step)
-    gains = calibration.gains(sorted_out, draws, step, last_step)
+    gains = calibration.gains(stratified, draws, step, last_step)
     return Study(
         surveyed,
         counted,
@@ -135,7 +135,7 @@ def study(library: Library, surveyed: Survey, seed: int = 0) -> Study:
         Curve.of(scale, draws.f1),
         float(scale.values[step]),
         calibration.confidence(draws, step, last_step),
-        calibration.question(library, surveyed.pairs, sorted_out, gains, chance),
+        calibration.question(library, surveyed.pairs, stratified, gains, rng),
     )
 
 
@@ -151,7 +151,7 @@ def _far_enough(surveyed: Survey) -> float:
     usual = Scale(scale.kind, Measure.DISTANCE).nearest_step(Measure.DISTANCE.default_threshold(scale.kind))
     copies = int(pairs.count[pairs.distance <= usual].sum())
     listed = surveyed.distribution.total.cumsum()
-    expected = np.maximum(surveyed.strangers.expected.cumsum(), listed)
+    expected = np.maximum(surveyed.random_pairs.expected.cumsum(), listed)
     affordable = (expected <= _SEARCH_MARGIN * copies + 100) & (
         expected - listed <= candidates.MOST_NEW_PAIRS / 2
     )

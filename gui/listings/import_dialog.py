@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from twinsight.core.indexing.apart import run_apart
 from twinsight.core.jobs.progress import Stage
-from twinsight.core.listings import intake
-from twinsight.core.listings.intake import Result
+from twinsight.core.listings import importing
+from twinsight.core.listings.importing import Result
 from twinsight.core.model.files import Kind
 from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
@@ -34,7 +34,7 @@ class ListingsDialog(JobDialog):
         self.lay_out(label(wording.shown(table.name), "heading"), about, self.key, self.private, self.status)
         self.setMinimumWidth(520)
         self.finished.connect(self._announce)
-        self.run(intake.key_fields, lambda names: self.key.setText(", ".join(names)))
+        self.run(importing.key_fields, lambda names: self.key.setText(", ".join(names)))
 
     def show_progress(self) -> None:
         super().show_progress()
@@ -48,7 +48,7 @@ class ListingsDialog(JobDialog):
             self.context.review(Selection("Listings", kind=Kind.LISTING))
             return
         private = self.private.isChecked()
-        work = partial(intake.run, table=self._table, key=self.key.text(), allow_private=private)
+        work = partial(importing.run, table=self._table, key=self.key.text(), allow_private=private)
         self.run(partial(run_apart, work=work, job=self.job), self._show)
 
     def _show(self, result: Result) -> None:

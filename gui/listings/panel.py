@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QWidget
 
 from twinsight.core.model.files import Content
-from twinsight.core.review.listing_pairs import ListingPair
+from twinsight.core.model.listings import ListingPair
 from twinsight.gui.exchange.grid import Grid
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import GAP, RADIUS, TEXT_PIXELS, colors, font

@@ -9,9 +9,9 @@ from twinsight.core.model.pairs import Verdict
 from twinsight.gui.actions import key_name
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.marks import MARKS
 from twinsight.gui.review.small_threshold import SmallThreshold
 from twinsight.gui.theme import GAP
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.controls import STRETCH, action_button, column, label, row
 from twinsight.gui.widgets.verdict_button import verdict_button
 
@@ -26,7 +26,8 @@ class Bar(QFrame):
         self.note.setMaximumWidth(220)
         self.note.returnPressed.connect(finish_note)
         self.buttons = {
-            verdict: verdict_button(verdict, context.actions[MARKS[verdict].command]) for verdict in Verdict
+            verdict: verdict_button(verdict, context.actions[VERDICT_STYLES[verdict].command])
+            for verdict in Verdict
         }
         self.left, self.beyond = label(role="strong"), label(role="small")
         for each in self.left, self.beyond:

@@ -17,12 +17,12 @@ from twinsight.gui import files
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.listings.panel import ListingPanel
-from twinsight.gui.marks import MARKS
 from twinsight.gui.review.facts import FileFacts
 from twinsight.gui.review.stage import Stage
 from twinsight.gui.review.transport import Transport
 from twinsight.gui.review.views import View
 from twinsight.gui.theme import GAP
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, action_button, column, label, plain_tip, row
 from twinsight.gui.widgets.empty import Emblem
 
@@ -113,12 +113,12 @@ class Comparison(QWidget):
             else f"{pair.dhash_distance}/{Measure.DHASH.limit(pair.kind)}"
         )
         self.dhash.setText(f"dHash {bits}" + ("" if within else "  ·  beyond the threshold"))
-        self.sentence.setText(card.listings.explain() if card.listings else explain(pair, within))
+        self.sentence.setText(card.listings.sentence if card.listings else explain(pair, within))
         self.sentence.setToolTip(plain_tip(self.sentence.text()))
         self._confirm_all.setVisible(pair.identical and not stands)
         self._emblem.setVisible(bool(stands))
         if stands.verdict:
-            self._emblem.set(MARKS[stands.verdict].icon, MARKS[stands.verdict].color)
+            self._emblem.set(VERDICT_STYLES[stands.verdict].icon, VERDICT_STYLES[stands.verdict].color)
         self.status.setText(_status(card, stands))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

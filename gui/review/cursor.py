@@ -133,15 +133,15 @@ class Cursor(QObject):
                 self._model.announce(keys)
             finally:
                 self._model.pause("saving", False)
-                context.turns.release()
+                context.key_queue.release()
 
         def failed(message: str) -> None:
             self._model.pause("saving", False)
-            context.turns.fail()
+            context.key_queue.fail()
             context.warn(f"The verdict was not saved. {message}")
 
         self._model.pause("saving", True)
-        context.turns.hold()
+        context.key_queue.hold()
         context.library.write(work, saved, failed)
 
     def _after(self, row: int, revisiting: bool) -> int | None:
@@ -196,7 +196,7 @@ class Cursor(QObject):
     def _show(self, key: PairKey | None) -> None:
         if key != self._model.current:
             self._model.current = key
-            self._context.turns.seen = False
+            self._context.key_queue.pair_shown = False
             self._rest.start()
         self.moved.emit()
 

@@ -9,9 +9,10 @@ from functools import partial
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 
 from twinsight.core.library.database import Library
+from twinsight.core.listings import cards
 from twinsight.core.model.filters import Filter
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.review import cards, queue, standing
+from twinsight.core.review import queue, standing
 from twinsight.core.review.cards import Card
 from twinsight.core.review.queue import Order, Queue
 from twinsight.core.review.standing import Standings

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from twinsight.core.media import shots
-from twinsight.core.media.shots import Shot, Still
+from twinsight.core.media import worker_tasks
+from twinsight.core.media.requests import ImageRequest, ScreenImage
 from twinsight.core.model.pairs import Pair
 from twinsight.core.model.timing import Timing
 from twinsight.core.review.cards import Card
@@ -40,10 +40,10 @@ class Player(QObject):
     changed = Signal()  # position, timing, or whether it plays
 
     def __init__(
-        self, parent: QObject, reels: tuple[Decoders, Decoders], longest: Callable[[int], int | None]
+        self, parent: QObject, decoders: tuple[Decoders, Decoders], longest: Callable[[int], int | None]
     ) -> None:
         super().__init__(parent)
-        self._reels, self._longest = reels, longest
+        self._decoders, self._longest = decoders, longest
         self._pair: Pair | None = None
         self.timing = Timing((None, None), (1.0, 1.0), ())
         self.position = 0.0
@@ -70,8 +70,8 @@ class Player(QObject):
         self._request, self._again = None, False
         if self._used:
             self._used = False
-            for reel in self._reels:
-                reel.run(shots.release)
+            for decoder in self._decoders:
+                decoder.run(worker_tasks.release)
 
     def toggle(self) -> None:
         if self.playing:
@@ -135,7 +135,7 @@ class Player(QObject):
             if request is self._request and len(shown) == len(sides):
                 self._arrived(position, shown)
 
-        def decoded(side: int, notice: str, frame: tuple[float, Still]) -> None:
+        def decoded(side: int, notice: str, frame: tuple[float, ScreenImage]) -> None:
             arrive(side, Shown(frame[0], to_image(frame[1]), notice))
 
         def failed(side: int, reason: str) -> None:
@@ -145,11 +145,11 @@ class Player(QObject):
             half = 0.5 / self.timing.rates[side]
             at = self.timing.time(side, position) + half * 0.99  # The nearest frame, not the one before.
             notice = "Has not begun yet" if at < -half else "Has ended" if at > duration + half else ""
-            shot = Shot.of(
+            wanted = ImageRequest.of(
                 pair.sides[side], pair.paths[side], min(max(at, 0.0), duration), self._longest(side)
             )
-            self._reels[side].run(
-                partial(shots.play, shot), partial(decoded, side, notice), partial(failed, side)
+            self._decoders[side].run(
+                partial(worker_tasks.play, wanted), partial(decoded, side, notice), partial(failed, side)
             )
 
     def _arrived(self, position: float, shown: dict[int, Shown]) -> None:
@@ -185,4 +185,4 @@ class Player(QObject):
         side = self.heard
         if side is not None and self._pair and self._pair.sides[side].facts.has_sound:
             at, speed = self.timing.time(side, position), self.timing.speed(side, position)
-            self.speaker.follow(self._reels[side], self._pair.paths[side], at, speed)
+            self.speaker.follow(self._decoders[side], self._pair.paths[side], at, speed)

@@ -13,9 +13,9 @@ from twinsight.core.review.queue import Order
 from twinsight.core.review.standing import Codes, Standing
 from twinsight.gui.context import Context
 from twinsight.gui.icons import paint_icon
-from twinsight.gui.marks import MARKS
 from twinsight.gui.review.model import Index, QueueModel
 from twinsight.gui.theme import GAP, RADIUS, SMALL_PIXELS, colors, font
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.thumbnail import paint_thumbnail
 
 ROW_HEIGHT = 60
@@ -182,7 +182,7 @@ class _Row(QStyledItemDelegate):
             bottom, _Align.AlignVCenter, "inferred" if stands.inferred else stands.verdict or plain
         )
         if stands.verdict:
-            mark = MARKS[stands.verdict]
+            mark = VERDICT_STYLES[stands.verdict]
             color = theme.muted if stands.inferred else getattr(theme, mark.color)
             paint_icon(painter, mark.icon, QRect(rect.right() - 15, top.center().y() - 8, 18, 18), color)
 

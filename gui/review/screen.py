@@ -20,7 +20,6 @@ from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.review import verdicts
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.marks import MARKS
 from twinsight.gui.review.bar import Bar
 from twinsight.gui.review.comparison import Comparison
 from twinsight.gui.review.cursor import Cursor
@@ -28,6 +27,7 @@ from twinsight.gui.review.filters import Filters
 from twinsight.gui.review.model import QueueModel
 from twinsight.gui.review.rows import Rows
 from twinsight.gui.review.welcome import Welcome, Why
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.controls import column, frame
 from twinsight.gui.widgets.histogram import Histogram
 
@@ -114,15 +114,18 @@ class ReviewScreen(QWidget):
                 control.installEventFilter(self)
 
     def _bind(self) -> None:
-        actions, turns, place = self._context.actions, self._context.turns, self.place
-        for verdict, command in (*((v, mark.command) for v, mark in MARKS.items()), (None, Command.WITHDRAW)):
-            actions.bind(command, partial(turns.take, partial(self._judge, verdict), needs_sight=True))
-        actions.bind(Command.NEXT, partial(turns.take, partial(place.step, 1)))
-        actions.bind(Command.PREVIOUS, partial(turns.take, partial(place.step, -1)))
-        actions.bind(Command.EXTEND_DOWN, partial(turns.take, partial(self.rows.extend, 1)))
-        actions.bind(Command.EXTEND_UP, partial(turns.take, partial(self.rows.extend, -1)))
-        actions.bind(Command.CONFIRM_IDENTICAL, partial(turns.take, place.confirm_identical))
-        actions.bind(Command.SELECT_ALL, partial(turns.take, self._select_all))
+        actions, key_queue, place = self._context.actions, self._context.key_queue, self.place
+        for verdict, command in (
+            *((v, mark.command) for v, mark in VERDICT_STYLES.items()),
+            (None, Command.WITHDRAW),
+        ):
+            actions.bind(command, partial(key_queue.add, partial(self._judge, verdict), needs_pair=True))
+        actions.bind(Command.NEXT, partial(key_queue.add, partial(place.step, 1)))
+        actions.bind(Command.PREVIOUS, partial(key_queue.add, partial(place.step, -1)))
+        actions.bind(Command.EXTEND_DOWN, partial(key_queue.add, partial(self.rows.extend, 1)))
+        actions.bind(Command.EXTEND_UP, partial(key_queue.add, partial(self.rows.extend, -1)))
+        actions.bind(Command.CONFIRM_IDENTICAL, partial(key_queue.add, place.confirm_identical))
+        actions.bind(Command.SELECT_ALL, partial(key_queue.add, self._select_all))
         actions.bind(Command.NOTE, self.bar.note.setFocus)
         actions.bind(Command.BACK_TO_QUEUE, self._escape)
 
@@ -134,7 +137,7 @@ class ReviewScreen(QWidget):
     def _filter(self) -> None:
         wanted, order = self.filters.filter, self.filters.order.value
         if (wanted, order) != (self.model.filter, self.model.order) or wanted.keys is not None:
-            self._context.turns.drop()
+            self._context.key_queue.drop()
             self.place.expect(None)
             self.model.load(wanted, order)
 
@@ -181,7 +184,7 @@ class ReviewScreen(QWidget):
             if not self._has_pairs and self.isVisible():
                 self.welcome.setFocus()
             if not self.place.loading and model.complete:
-                self._context.turns.see()
+                self._context.key_queue.mark_shown()
 
     def _shows_waiting(self) -> bool:
         return (row := self.place.row) is not None and not self.model.queue.standing(row)
@@ -213,7 +216,7 @@ class ReviewScreen(QWidget):
 
     def _seen(self, key: PairKey | None) -> None:
         if key == self.model.current:
-            self._context.turns.see()
+            self._context.key_queue.mark_shown()
 
     def _judge(self, verdict: Verdict | None) -> None:
         if self.bar.note.hasFocus():
@@ -226,7 +229,7 @@ class ReviewScreen(QWidget):
     def _finish_note(self) -> None:
         card, note = self.comparison.card, self.bar.note.text().strip()
         if card and (given := card.pair.label) and note != given.note and self.rows.selected_count() <= 1:
-            self._context.turns.take(partial(self.place.annotate, given.verdict, note))
+            self._context.key_queue.add(partial(self.place.annotate, given.verdict, note))
         self.setFocus()
 
     def _select_all(self) -> None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QIODevice, QObject
 
-from twinsight.core.media import shots
-from twinsight.core.media.shots import SAMPLE_BYTES, SOUND_RATE
+from twinsight.core.media import worker_tasks
+from twinsight.core.media.requests import SAMPLE_BYTES, SOUND_RATE
 from twinsight.gui.decoders import Decoders
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Speaker(QObject):
         self._samples = bytearray()
         self._asking = False
 
-    def follow(self, reel: Decoders, path: Path, at: float, speed: float) -> None:
+    def follow(self, decoder: Decoders, path: Path, at: float, speed: float) -> None:
         """Call with each frame shown, and its time. It keeps the device fed with the sound for that."""
         now = time.monotonic()
         if (
@@ -59,10 +59,12 @@ class Speaker(QObject):
             self._origin, self._sink = (now, at, speed), open_sink(self)
             self._asking = True
             if self._sink:
-                reel.run(partial(shots.listen, path, at, speed), partial(self._take, self._origin))
+                decoder.run(
+                    partial(worker_tasks.start_sound, path, at, speed), partial(self._take, self._origin)
+                )
         elif not self._asking and len(self._samples) < AHEAD_BYTES:
             self._asking = True
-            reel.run(shots.more_sound, partial(self._take, self._origin))
+            decoder.run(worker_tasks.more_sound, partial(self._take, self._origin))
         self._feed()
 
     def stop(self) -> None:

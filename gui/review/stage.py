@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from twinsight.core.media.shots import Shot
+from twinsight.core.media.requests import ImageRequest
 from twinsight.core.review.cards import Card
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.review import views
@@ -181,29 +181,31 @@ class Stage(QWidget):
         self._fetch()
         self.resolution_changed.emit()
 
-    def _shots(self, card: Card, zoomed: bool = False) -> list[Shot]:
+    def _requests(self, card: Card, zoomed: bool = False) -> list[ImageRequest]:
         # The stage's own height varies with the kind of pair, which would spoil what was fetched ahead.
         pane = self.lens.panes(QRectF(0, 0, self.width(), self.window().height() * 0.7))[0]
-        shots = []
+        requests = []
         for side, placement in enumerate(placements(card.pair, self.aligned)):
             content = card.pair.sides[side]
             wanted = math.ceil(placement.longest(pane) * self.devicePixelRatioF() / SIZE_STEP) * SIZE_STEP
             longest = min(
                 LONGEST if zoomed else wanted, max(content.facts.width, content.facts.height), LONGEST
             )
-            shots.append(Shot.of(content, card.pair.paths[side], card.times[side], longest))
-        return shots
+            requests.append(ImageRequest.of(content, card.pair.paths[side], card.times[side], longest))
+        return requests
 
     def _fetch(self) -> None:
         if not self._card or not self.isVisible():
             return
-        shots = self._shots(self._card, self.lens.zoom > 1)
-        self._pictures.hurry([*shots, *(shot for card in self._upcoming for shot in self._shots(card))])
-        for layer, shot in zip(self.layers, shots, strict=True):
-            if self._playing and shot.at is not None:
+        requests = self._requests(self._card, self.lens.zoom > 1)
+        self._pictures.hurry(
+            [*requests, *(request for card in self._upcoming for request in self._requests(card))]
+        )
+        for layer, request in zip(self.layers, requests, strict=True):
+            if self._playing and request.at is not None:
                 continue
-            image = self._pictures.cached(shot) or layer.image or self._pictures.cached(shot.thumbnail)
-            problem = self._pictures.problem(shot)
+            image = self._pictures.cached(request) or layer.image or self._pictures.cached(request.thumbnail)
+            problem = self._pictures.problem(request)
             notice = f"This file cannot be shown.\n{problem}" if problem else ""
             if image is not layer.image or notice != layer.notice:
                 layer.image, layer.notice = image, notice

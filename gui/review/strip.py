@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from twinsight.core.media.shots import Shot
+from twinsight.core.media.requests import ImageRequest
 from twinsight.core.model.timing import clock
 from twinsight.core.review.cards import Card
 from twinsight.core.signature.hashes import VIDEO_SLOTS
@@ -35,7 +35,7 @@ class Strip(QWidget):
         pictures.loaded.connect(self.update)
 
     def show_card(self, card: Card | None) -> None:
-        self._pictures.cancel(shot for column in self._shots() for shot in column)
+        self._pictures.cancel(request for column in self._requests() for request in column)
         self._card = card
         self._rest.start()
         if card:
@@ -75,12 +75,12 @@ class Strip(QWidget):
         height = (self.height() - CAPTION_HEIGHT - 2) // 2
         with QPainter(self) as painter:
             # The last picture asked for comes first.
-            for n, shots in reversed(list(enumerate(self._shots()))):
+            for n, requests in reversed(list(enumerate(self._requests()))):
                 column, marked = self.column(n), n == self._marked()
-                for side, shot in enumerate(shots):
+                for side, request in enumerate(requests):
                     cell = QRectF(column.left(), side * (height + 2), column.width(), height)
                     painter.fillRect(cell, theme.stage)
-                    if image := fetch(shot):
+                    if image := fetch(request):
                         placed[side].paint(painter, image, cell)
                 if marked:
                     painter.setPen(QPen(theme.accent, 2, j=Qt.PenJoinStyle.MiterJoin))
@@ -109,8 +109,8 @@ class Strip(QWidget):
         strip = self._card.strip if self._card else ()
         return min(range(len(strip)), key=lambda n: abs(strip[n].times[0] - self._position), default=None)
 
-    def _shots(self) -> list[list[Shot]]:
+    def _requests(self) -> list[list[ImageRequest]]:
         if not self._card:
             return []
         pair = self._card.pair
-        return [list(map(Shot.of, pair.sides, pair.paths, frame.times)) for frame in self._card.strip]
+        return [list(map(ImageRequest.of, pair.sides, pair.paths, frame.times)) for frame in self._card.strip]

@@ -31,7 +31,7 @@ class Transport(QWidget):
         self._context, self._stage = context, stage
         self._card: Card | None = None
         self._state: tuple[bool, int | None] | None = None
-        self.player = player = Player(self, context.pictures.reels, stage.longest)
+        self.player = player = Player(self, context.pictures.playback_decoders, stage.longest)
         player.heard = next((k for k, v in _HEARD.items() if v == context.settings.value("review/sound")), 0)
         self.timeline, self.strip = Timeline(), Strip(context.pictures)
         self._commands: dict[Command, Callable[[], object]] = {
@@ -64,8 +64,8 @@ class Transport(QWidget):
         self.setLayout(column(row(*controls), self.strip, gap=GAP // 2))
 
         self._warm_up = QTimer(self, singleShot=True, interval=WARM_UP_MS)
-        for reel in context.pictures.reels:
-            self._warm_up.timeout.connect(reel.start)
+        for decoder in context.pictures.playback_decoders:
+            self._warm_up.timeout.connect(decoder.start)
         player.frames.connect(self._show_frames)
         player.changed.connect(self._follow)
         self.timeline.scrubbed.connect(player.seek)

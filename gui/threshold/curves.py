@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from twinsight.core.tuning.cells import Shares
 from twinsight.core.tuning.estimates import Curve
+from twinsight.core.tuning.strata import Shares
 from twinsight.core.tuning.study import Study
 from twinsight.gui.theme import GAP, colors, font
 from twinsight.gui.widgets.axis import Axis

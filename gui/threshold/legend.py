@@ -11,7 +11,7 @@ from twinsight.core.model.pairs import Verdict
 from twinsight.gui.theme import GAP
 from twinsight.gui.threshold.curves import precision_pen, recall_pen
 from twinsight.gui.widgets.controls import label, row
-from twinsight.gui.widgets.histogram import paint_layer, strangers_pen
+from twinsight.gui.widgets.histogram import paint_layer, random_pairs_pen
 
 Paint = Callable[[QPainter, QRectF], None]
 
@@ -37,7 +37,7 @@ def histogram_legend() -> QHBoxLayout:
     layers: dict[str, Paint] = {
         name: partial(paint_layer, verdict=verdict) for name, verdict in names.items()
     }
-    return _legend(layers | {"Random pairs": partial(_line, strangers_pen)})
+    return _legend(layers | {"Random pairs": partial(_line, random_pairs_pen)})
 
 
 def curves_legend() -> QHBoxLayout:

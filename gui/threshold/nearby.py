@@ -15,8 +15,8 @@ from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
-from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.controls import STRETCH, column, icon_button, label, plain_tip, row
 from twinsight.gui.widgets.thumbnail import Thumbnail
 
@@ -54,11 +54,11 @@ class PairRow(QWidget):
         self._value.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = {
             verdict: icon_button(mark.icon, verdict.capitalize(), partial(self._give, verdict))
-            for verdict, mark in MARKS.items()
+            for verdict, mark in VERDICT_STYLES.items()
         }
         for verdict, made in self.buttons.items():
             made.setCheckable(True)
-            made.setIcon(icon(MARKS[verdict].icon, MARKS[verdict].color))
+            made.setIcon(icon(VERDICT_STYLES[verdict].icon, VERDICT_STYLES[verdict].color))
         layout = row(
             *self._thumbnails,
             column(STRETCH, self._value, row(*self.buttons.values(), gap=0), STRETCH, gap=2),

@@ -23,8 +23,8 @@ from twinsight.gui.threshold.calibrate import Calibrate
 from twinsight.gui.threshold.curves import Curves
 from twinsight.gui.threshold.figures import FiguresPanel
 from twinsight.gui.threshold.legend import curves_legend, histogram_legend
+from twinsight.gui.threshold.loader import Loaded, StudyLoader
 from twinsight.gui.threshold.nearby import Nearby
-from twinsight.gui.threshold.studies import Loaded, Studies
 from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, button, column, frame, label, row
 from twinsight.gui.widgets.empty import EmptyState
@@ -50,7 +50,7 @@ class ThresholdScreen(QWidget):
         self.study: Study | None = None
         self._scale: Scale | None = None
         self.threshold = 0.0
-        self._studies = Studies(self, context.library)
+        self._loader = StudyLoader(self, context.library)
         self.kinds = _switch({Kind.VIDEO: "Videos", Kind.PHOTO: "Photos"}, self._choose_kind)
         self.measures = _switch(
             {Measure.DISTANCE: "Distance", Measure.DHASH: "dHash distance"}, self._choose_measure
@@ -70,7 +70,7 @@ class ThresholdScreen(QWidget):
         self._lay_out()
         self.setFocusProxy(self.histogram)
 
-        self._studies.loaded.connect(self._loaded)
+        self._loader.loaded.connect(self._loaded)
         self._library.threshold_changed.connect(self._threshold_changed)
         for moved in (self.histogram.moved, self.typed.valueChanged, self.figures.suggestion_taken):
             moved.connect(self._set)
@@ -124,12 +124,12 @@ class ThresholdScreen(QWidget):
         layout.setStretch(1, 1)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._studies.set_awake(True)
+        self._loader.set_awake(True)
         if not self.study or not self.study.distribution.total.any():
             self._library.read(lookup.commonest_kind, self._choose_kind)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._studies.set_awake(False)
+        self._loader.set_awake(False)
 
     def _choose_kind(self, kind: Kind) -> None:
         self._choose(Scale(kind, self._library.thresholds[kind].measure))
@@ -144,7 +144,7 @@ class ThresholdScreen(QWidget):
         if scale != self._scale:
             self._scale = scale
             self._stop_calibrating()
-            self._studies.choose(scale)
+            self._loader.choose(scale)
 
     def _loaded(self, loaded: Loaded) -> None:
         earlier, self.study = self.study, loaded.study
@@ -161,7 +161,9 @@ class ThresholdScreen(QWidget):
         with QSignalBlocker(self.typed):
             self.typed.setDecimals(1 if scale.measure is Measure.DISTANCE else 0)
             self.typed.setMaximum(scale.limit)
-        self.histogram.show_distribution(self.study.distribution, survey.strangers.counts, survey.complete_to)
+        self.histogram.show_distribution(
+            self.study.distribution, survey.random_pairs.counts, survey.complete_to
+        )
         self.calibrate.show_study(self.study, loaded.question)
         self._empty.say(
             "threshold",
@@ -235,7 +237,7 @@ class ThresholdScreen(QWidget):
         if self._scale:
             self._share_width(calibrating=True)
             self.calibrate.set_active(True)
-            self._studies.choose(self._scale, wide=self._scale.measure is Measure.DHASH)
+            self._loader.choose(self._scale, wide=self._scale.measure is Measure.DHASH)
             self.histogram.setFocus()
 
     def _stop_calibrating(self) -> None:

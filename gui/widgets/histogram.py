@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from twinsight.core.library.distribution import Counts, Distribution, bars
 from twinsight.core.model.pairs import Verdict
-from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import RADIUS, SMALL_PIXELS, colors, font
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.axis import LABEL_HEIGHT, LABEL_WIDTH, Axis
 from twinsight.gui.widgets.backdrop import Backdrop
 
@@ -28,14 +28,14 @@ _KEY_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageDown: -10
 def paint_layer(painter: QPainter, rect: QRectF, verdict: Verdict | None) -> None:
     """Fill a part of a bar. Rejected pairs are hatched, so that colour is not their only sign."""
     theme = colors()
-    painter.fillRect(rect, getattr(theme, MARKS[verdict].color) if verdict else theme.faint)
+    painter.fillRect(rect, getattr(theme, VERDICT_STYLES[verdict].color) if verdict else theme.faint)
     if verdict is Verdict.DISTINCT:
         painter.fillRect(rect, QBrush(theme.panel, Qt.BrushStyle.BDiagPattern))
     elif verdict is Verdict.UNSURE:
         painter.fillRect(rect, QBrush(theme.panel, Qt.BrushStyle.Dense6Pattern))
 
 
-def strangers_pen() -> QPen:
+def random_pairs_pen() -> QPen:
     return QPen(colors().text, 1.3, Qt.PenStyle.DotLine)
 
 
@@ -53,7 +53,7 @@ class Histogram(QWidget):
         self._compact = compact
         self._backdrop = Backdrop()
         self._distribution: Distribution | None = None
-        self._strangers: Counts | None = None
+        self._random_pairs: Counts | None = None
         self._complete_to: float | None = None
         self.threshold = 0.0
         self.selected: tuple[float, float] | None = None
@@ -72,12 +72,12 @@ class Histogram(QWidget):
         return QSize(160, 48) if self._compact else QSize(320, 130)
 
     def show_distribution(
-        self, distribution: Distribution, strangers: Counts | None = None, complete_to: float | None = None
+        self, distribution: Distribution, random_pairs: Counts | None = None, complete_to: float | None = None
     ) -> None:
-        """`strangers` counts random pairs at each step. Past `complete_to`, pairs may be missing."""
+        """`random_pairs` counts random pairs at each step. Past `complete_to`, pairs may be missing."""
         if self._distribution and self._distribution.scale != distribution.scale:
             self._select(None)
-        self._distribution, self._strangers, self._complete_to = distribution, strangers, complete_to
+        self._distribution, self._random_pairs, self._complete_to = distribution, random_pairs, complete_to
         self._backdrop.forget()
         self.update()
 
@@ -170,7 +170,7 @@ class Histogram(QWidget):
         axis.paint(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_incomplete(painter, axis)
-        self._paint_strangers(painter, axis)
+        self._paint_random_pairs(painter, axis)
 
     def _between(self, axis: Axis, low: float | None, high: float) -> QRectF:
         left = axis.plot.left() if low is None else axis.x(low)
@@ -186,12 +186,12 @@ class Histogram(QWidget):
         painter.setPen(QPen(colors().muted, 1, Qt.PenStyle.DashLine))
         painter.drawLine(beyond.topLeft(), beyond.bottomLeft())
 
-    def _paint_strangers(self, painter: QPainter, axis: Axis) -> None:
-        if self._strangers is None or not self._strangers.any():
+    def _paint_random_pairs(self, painter: QPainter, axis: Axis) -> None:
+        if self._random_pairs is None or not self._random_pairs.any():
             return
-        counts, plot = bars(self._strangers, axis.steps_per_bar), axis.plot
+        counts, plot = bars(self._random_pairs, axis.steps_per_bar), axis.plot
         heights = counts / counts.max() * plot.height()
-        painter.setPen(strangers_pen())
+        painter.setPen(random_pairs_pen())
         painter.drawPolyline(
             [
                 QPointF(plot.left() + (n + 0.5) * axis.bar_width, plot.bottom() - height)

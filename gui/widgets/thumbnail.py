@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QWidget
 
-from twinsight.core.media.shots import Shot
+from twinsight.core.media.requests import ImageRequest
 from twinsight.core.model.files import Content, Kind
 from twinsight.gui.icons import paint_icon
 from twinsight.gui.pictures import Pictures
@@ -46,7 +46,7 @@ def paint_thumbnail(
     else:
         sign = QRect(0, 0, 18, 18)
         sign.moveCenter(rect.center())
-        missing = pictures.problem(Shot.of(content, path, at))
+        missing = pictures.problem(ImageRequest.of(content, path, at))
         paint_icon(painter, "missing" if missing else content.facts.kind.value, sign, colors().faint)
     painter.restore()
 

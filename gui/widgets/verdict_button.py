@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QPushButton
 
 from twinsight.core.model.pairs import Verdict
 from twinsight.gui.icons import icon
-from twinsight.gui.marks import MARKS
 from twinsight.gui.theme import GAP
+from twinsight.gui.verdict_styles import VERDICT_STYLES
 from twinsight.gui.widgets.controls import STRETCH, button, label, row
 
 
 def verdict_button(verdict: Verdict, action: QAction) -> QPushButton:
-    mark = MARKS[verdict]
+    mark = VERDICT_STYLES[verdict]
 
     def press() -> None:
         made.toggle()  # It looks pressed only once the verdict is saved.

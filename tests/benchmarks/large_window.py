@@ -69,7 +69,7 @@ def measure(path, began):
         context, screen = window.context, window.screens["Review"]
         run_until(lambda: screen.comparison.card)
         print(f"Window up, with its queue and first pair's facts: {time.time() - began:.2f} s")
-        run_until(lambda: context.turns.seen)
+        run_until(lambda: context.key_queue.pair_shown)
         print(f"First pair's pictures painted: {time.time() - began:.2f} s")
 
         def report(name, act=lambda: None, then=lambda: 0.0):

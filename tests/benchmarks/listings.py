@@ -17,7 +17,7 @@ from pathlib import Path
 from tests.media import scene
 from tests.site import serve, watermarked
 from twinsight.core.library.database import Library
-from twinsight.core.listings import intake
+from twinsight.core.listings import importing
 
 SITES = ("autos", "motors", "wheels", "drive", "carpark")
 DEALERS = 20
@@ -87,7 +87,7 @@ def main():
         photos = len(site.pages)
         for name in ("first import", "the same again"):
             began = time.perf_counter()
-            result = intake.run(library, table, allow_private=True)
+            result = importing.run(library, table, allow_private=True)
             print(f"{name}: {time.perf_counter() - began:.1f} s for {count:,} listings, {photos:,} photos")
 
     earliest, car_of = {}, {row[1]: row[-1] for row in rows}

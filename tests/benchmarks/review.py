@@ -51,12 +51,12 @@ def verdicts(window, screen):
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
-    turns, stage, waits, stand_ins = window.context.turns, screen.comparison.stage, [], 0
+    key_queue, stage, waits, stand_ins = window.context.key_queue, screen.comparison.stage, [], 0
     run_for(1)
     while screen.model.queue.waiting()[0] > 1:
         before, began = screen.model.current, time.perf_counter()
         QTest.keyClick(screen.rows, Qt.Key.Key_X)
-        run_until(lambda before=before: screen.model.current != before and turns.seen)
+        run_until(lambda before=before: screen.model.current != before and key_queue.pair_shown)
         waits.append(time.perf_counter() - began)
         stand_ins += any(max(layer.image.width(), layer.image.height()) <= 400 for layer in stage.layers)
         run_for(1 - waits[-1])
@@ -89,7 +89,7 @@ def main():
         fill(Path(home, "library.sqlite"), arguments.folder, arguments.what == "playback")
         with running_window(Path(home, "library.sqlite"), Path(home)) as window:
             screen = window.screens["Review"]
-            run_until(lambda: screen.comparison.card and window.context.turns.seen)
+            run_until(lambda: screen.comparison.card and window.context.key_queue.pair_shown)
             if arguments.what == "playback":
                 playback(screen)
             else:

@@ -43,7 +43,7 @@ def test_listings_are_imported_reviewed_and_undone_in_the_window(
             marked,
             [path.name for path in shown.card.pair.paths if shown.stage.isVisible()],
         )
-        qtbot.waitUntil(lambda: window.context.turns.seen, timeout=PATIENCE_MS)
+        qtbot.waitUntil(lambda: window.context.key_queue.pair_shown, timeout=PATIENCE_MS)
         qtbot.keyClick(review.rows, Qt.Key.Key_X)
         qtbot.waitUntil(lambda count=count: len(labels.every(library)) == count, timeout=PATIENCE_MS)
     assert seen == {"two · b": (["Price ≠"], ["a.jpg", "b.jpg"]), "two · <b>d": ([], [])}

@@ -113,7 +113,7 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window
 def test_a_decoder_that_dies_fails_alone(qtbot, pictures):
     answers = []
     for task in partial(os._exit, 1), partial(abs, -7):
-        pictures.reels[0].run(task, answers.append, answers.append)
+        pictures.playback_decoders[0].run(task, answers.append, answers.append)
     qtbot.waitUntil(lambda: len(answers) == 2, timeout=PATIENCE_MS)
     assert answers == ["It crashes or hangs the decoder.", 7]
 

@@ -7,8 +7,7 @@ import numpy as np
 from twinsight.core.matching.align.descriptors import Descriptors
 from twinsight.core.matching.align.frame_store import FrameStore, nearest
 from twinsight.core.matching.align.temporal import COINCIDENT, Line, SimilarityMatrix
-from twinsight.core.media.frames import Pixels
-from twinsight.core.media.video import TIME_SLACK
+from twinsight.core.media.frames import TIME_SLACK, Pixels
 
 # An overlap is judged in this many parts. Where most have the very same frames already, nothing is decoded.
 _PARTS = 10

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.commands import twinsight
 from tests.core.exchange.conftest import index
 from tests.rows import add_pair
-from twinsight.core.exchange import cells
+from twinsight.core.exchange import escaping
 from twinsight.core.library import labels, pairs
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
@@ -165,8 +165,8 @@ def test_a_label_does_not_pass_to_other_bytes_at_the_same_path(library, add, tmp
 
 @given(st.text("'=+-@\ta"))
 def test_guarded_text_is_no_formula_and_comes_back_unchanged(text):
-    assert not cells.guard(text).startswith(tuple("=+-@\t"))
-    assert cells.unguard(cells.guard(text)) == text
+    assert not escaping.guard(text).startswith(tuple("=+-@\t"))
+    assert escaping.unguard(escaping.guard(text)) == text
 
 
 def test_an_inferred_verdict_in_a_spreadsheets_own_language_is_not_taken_for_a_label(bring, library):

@@ -10,11 +10,10 @@ from twinsight.core.grouping import keeping
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.workers import InlineWorkers
 from twinsight.core.library import files, labels, listings, problems, settings
-from twinsight.core.listings import intake, reading
+from twinsight.core.listings import fields, importing, reading
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
-from twinsight.core.review import fields
 from twinsight.core.review.verdicts import give
 
 HEADER = "source,id,image,mileage,year,fuel_type,price\n"
@@ -38,7 +37,7 @@ def bring(library, tmp_path):
 
     def run(*rows, **options):
         (tmp_path / "cars.csv").write_text(HEADER + "\n".join(rows), encoding="utf-8")
-        result = intake.run(library, tmp_path / "cars.csv" if rows else None, scan=scan_inline, **options)
+        result = importing.run(library, tmp_path / "cars.csv" if rows else None, scan=scan_inline, **options)
         return {o.id: f"{o.duplicate_of_id} {o.matched_by}" for o in result.outcomes if o.matched_by}
 
     return run
@@ -183,7 +182,7 @@ def test_a_scan_leaves_pairs_of_listings_alone(bring, library, tmp_path):
     (tmp_path / "in.csv").write_text("path_a,path_b,verdict\na:1,c:3,no\n")
     twinsight("import-labels", tmp_path / "in.csv", "--library", library.path)
     before = listings.links(library, listings.load(library))
-    scan_inline(library, [tmp_path], intake.Job())
+    scan_inline(library, [tmp_path], importing.Job())
     assert listings.links(library, listings.load(library)) == before
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from twinsight.core.indexing.apart import run_apart
 from twinsight.core.jobs.progress import Cancelled, Job
-from twinsight.core.listings import intake
+from twinsight.core.listings import importing
 from twinsight.core.model.errors import TwinsightError
 
 
@@ -19,7 +19,7 @@ def crash(library, job):
 
 
 def test_an_import_in_its_own_process_gives_its_result_or_its_message(library, tmp_path):
-    work = partial(intake.run, table=tmp_path / "cars.csv")
+    work = partial(importing.run, table=tmp_path / "cars.csv")
     with pytest.raises(TwinsightError, match="No such file"):
         run_apart(library, work, Job())
     (tmp_path / "cars.csv").write_text("source,id\nsite,7\n")

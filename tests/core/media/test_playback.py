@@ -3,7 +3,7 @@ import pytest
 
 from tests.media import film, write_video
 from twinsight.core.media.playback import sound
-from twinsight.core.media.shots import SOUND_RATE
+from twinsight.core.media.requests import SOUND_RATE
 
 
 @pytest.mark.parametrize(("start", "speed"), [(0, 1), (2.5, 1), (-1, 1), (2, 1.25), (2, 0.75)])

@@ -12,7 +12,7 @@ from tests.media import scene, write_photo
 from tests.rows import PHOTO, add_pair
 from twinsight.core.library import contents, labels
 from twinsight.core.media.identity import fingerprint
-from twinsight.gui import turns
+from twinsight.gui import key_queue
 from twinsight.gui.commands import Tab
 
 
@@ -69,7 +69,7 @@ class Curator:
         def settled():
             for _ in range(3):
                 QCoreApplication.processEvents()
-            return context.library.idle and context.turns.idle and context.turns.seen
+            return context.library.idle and context.key_queue.idle and context.key_queue.pair_shown
 
         self.until(settled)
 
@@ -93,5 +93,5 @@ class Curator:
 @pytest.fixture
 def sit_down(qtbot, open_window, library, monkeypatch):
     """Open the window, or close and reopen it, and wait for the first pair."""
-    monkeypatch.setattr(turns, "PATIENCE_MS", PATIENCE_MS)
+    monkeypatch.setattr(key_queue, "PATIENCE_MS", PATIENCE_MS)
     return lambda folders=(): Curator(qtbot, open_window(folders=folders), library)

@@ -9,7 +9,7 @@ from twinsight.core.library import contents, labels
 from twinsight.core.model.errors import LibraryError
 from twinsight.core.model.filters import Show
 from twinsight.core.model.pairs import Verdict
-from twinsight.gui import turns
+from twinsight.gui import key_queue
 from twinsight.gui.review.welcome import Why
 
 DUPLICATE, DISTINCT, UNSURE = Verdict
@@ -55,7 +55,7 @@ def test_fast_keys_each_go_to_their_own_pair_once_it_was_painted(library, sit_do
 
 def test_a_key_that_waited_too_long_for_its_pair_is_reported_and_not_used(library, sit_down, monkeypatch):
     first, _ = add_pairs(library, 1, 2)
-    monkeypatch.setattr(turns, "PATIENCE_MS", 1)
+    monkeypatch.setattr(key_queue, "PATIENCE_MS", 1)
     curator = sit_down()
     curator.stage.hide()
     curator.type("A", "A")

@@ -1,6 +1,6 @@
-"""Pairs sorted into cells by both measures, so that each label speaks only for pairs like its own.
+"""Pairs sorted into strata by both measures, so that each label speaks only for pairs like its own.
 
-People choose what to label by distance. Within a narrow cell their labels are therefore a fair sample,
+People choose what to label by distance. Within a narrow stratum their labels are therefore a fair sample,
 however unfair they are overall, and whichever measure they went by.
 """
 
@@ -17,15 +17,15 @@ from twinsight.core.model.pairs import Measure, Verdict
 Shares = NDArray[np.float64]
 
 # Bands of `distance` and of `dhash_distance`, by the measure being tuned. Narrower bands leave less bias
-# within a cell, and make more cells to draw.
+# within a stratum, and make more strata to draw.
 _BANDS = {Measure.DISTANCE: (64, 4), Measure.DHASH: (20, 64)}
 # Where a pair without a dHash distance is taken to lie, as a share of the scale.
 TYPICAL_DHASH = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
-    """All arrays have one entry for each cell, but for the last two.
+class Strata:
+    """All arrays have one entry for each stratum, but for the last two.
 
     `far` is the root of `distance` as a share, which spreads out the close pairs; `bits` is the dHash
     distance as a share. `unknown` counts the unlabelled and the unsure pairs, and `unasked` only the former.
@@ -39,11 +39,11 @@ class Cells:
     distinct: Counts
     unknown: Counts
     unasked: Counts
-    of_row: Counts  # for each row of the tally of pairs, its cell, or -1
+    of_row: Counts  # for each row of the tally of pairs, its stratum, or -1
     band_of_step: Counts
 
 
-def build(scale: Scale, pairs: Tally, labelled: Mapping[Verdict, Tally]) -> Cells:
+def build(scale: Scale, pairs: Tally, labelled: Mapping[Verdict, Tally]) -> Strata:
     distance_bands, dhash_bands = _BANDS[scale.measure]
     last = len(Scale(scale.kind, Measure.DISTANCE).values) - 1
     # Pairs at 100 were never lined up, and have a band to themselves.
@@ -68,7 +68,7 @@ def build(scale: Scale, pairs: Tally, labelled: Mapping[Verdict, Tally]) -> Cell
     number = np.full(shape[0] * shape[1], -1)
     number[used] = np.arange(len(used))
     tuning_distance = scale.measure is Measure.DISTANCE
-    return Cells(
+    return Strata(
         scale,
         band=np.unravel_index(used, shape)[0 if tuning_distance else 1],
         far=summed(pairs, np.sqrt(pairs.distance / last))[used] / total,

@@ -10,7 +10,7 @@ from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import Counts, Scale
 from twinsight.core.model.pairs import Measure
 from twinsight.core.signature.hashes import dhash_distances
-from twinsight.core.tuning.cells import Shares
+from twinsight.core.tuning.strata import Shares
 
 # More random pairs show more of the thin tail where the valley is. A `distance` costs a look-up each.
 _SAMPLE = {Measure.DISTANCE: 2_000, Measure.DHASH: 100_000}
@@ -21,14 +21,14 @@ _VALLEY_DEPTH = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Strangers:
+class RandomPairs:
     """`counts` are of the sample at each step, and `expected` the same for all pairs of the library."""
 
     counts: Counts
     expected: Shares
 
 
-def sample(library: Library, scale: Scale) -> Strangers:
+def sample(library: Library, scale: Scale) -> RandomPairs:
     """Two files that are no candidates have nothing in common, which is a `distance` of 100."""
     ids, hashes = signatures.dhashes(library, scale.kind)
     every = len(ids) * (len(ids) - 1) // 2
@@ -36,21 +36,21 @@ def sample(library: Library, scale: Scale) -> Strangers:
     if size == every:
         one, other = np.triu_indices(len(ids), 1)
     else:
-        chance = np.random.default_rng(0)
-        one = chance.integers(len(ids), size=size)
-        other = (one + chance.integers(1, len(ids), size=size)) % len(ids)
+        rng = np.random.default_rng(0)
+        one = rng.integers(len(ids), size=size)
+        other = (one + rng.integers(1, len(ids), size=size)) % len(ids)
     if scale.measure is Measure.DHASH:
         values = dhash_distances(hashes[one], hashes[other])
         counts = scale.count(values[~np.isnan(values)])
     else:
         counts = scale.count(tally.distances(library, np.sort([ids[one], ids[other]], axis=0).T.tolist()))
         counts[-1] += size - counts.sum()
-    return Strangers(counts, counts.astype(np.float64) * (every / max(size, 1)))
+    return RandomPairs(counts, counts.astype(np.float64) * (every / max(size, 1)))
 
 
-def valley_step(total: Counts, strangers: Strangers) -> int | None:
-    """The bottom of the first clear dip after the copies, or None if they run on into the strangers."""
-    counts = np.maximum(total, strangers.expected)
+def valley_step(total: Counts, random_pairs: RandomPairs) -> int | None:
+    """The bottom of the first clear dip after the copies, or None if they run on into the random_pairs."""
+    counts = np.maximum(total, random_pairs.expected)
     reach = np.arange(len(counts))
     weights = np.exp(-0.5 * ((reach[:, None] - reach) / (_SMOOTHING * len(counts))) ** 2)
     heights = (weights * counts).sum(1) * weights.sum(1).max() / weights.sum(1) + 1

@@ -14,7 +14,7 @@ from twinsight.gui.context import Context
 REST_MS = 400
 
 
-class Reach(QObject):
+class WiderSearch(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context

@@ -34,7 +34,7 @@ class _Request:
     asked: PairKey | None
 
 
-class Studies(QObject):
+class StudyLoader(QObject):
     loaded = Signal(object)  # Loaded
 
     def __init__(self, parent: QObject, library: OpenLibrary) -> None:

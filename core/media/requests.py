@@ -1,16 +1,10 @@
-"""What the window asks of its worker processes. The window imports this, so it loads no decoder itself."""
+"""What the window asks its decoder processes for, and what it gets back."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Kind
-
-if TYPE_CHECKING:
-    from twinsight.core.media.playback import Reel
 
 SOUND_RATE = 48_000
 SAMPLE_BYTES = 4  # Two channels of 16 bits.
@@ -20,7 +14,7 @@ POSTER_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, slots=True)
-class Shot:
+class ImageRequest:
     """Which picture is wanted. `at` is None for a photo, and `longest` is None for every pixel."""
 
     path: Path
@@ -50,49 +44,9 @@ class Shot:
 
 
 @dataclass(frozen=True, slots=True)
-class Still:
+class ScreenImage:
     """Rows of four bytes a pixel, blue first, which is what screens take without converting."""
 
     width: int
     height: int
     pixels: bytes
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    """Unpickling a decoder's own kind of error would load that decoder into the window."""
-    try:
-        yield
-    except UnreadableError as error:
-        raise UnreadableError(str(error)) from None
-
-
-def take(shot: Shot) -> Still:
-    from twinsight.core.media.stills import still
-
-    with _plain_errors():
-        return still(shot)
-
-
-def reel() -> "Reel":
-    """The reel of the worker process that this runs in."""
-    from twinsight.core.media.playback import REEL
-
-    return REEL
-
-
-def play(shot: Shot) -> tuple[float, Still]:
-    with _plain_errors():
-        return reel().frame(shot)
-
-
-def listen(path: Path, start: float, speed: float) -> bytes:
-    return reel().listen(path, start, speed)
-
-
-def more_sound() -> bytes:
-    return reel().more_sound()
-
-
-def release() -> None:
-    reel().release()

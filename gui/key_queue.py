@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-# How long a press may wait for its turn. By then it is more likely a second try than meant for the next pair.
+# A press that has waited this long is dropped: it is probably a repeat, and not meant for the next pair.
 PATIENCE_MS = 2000
 
 
-class Turns(QObject):
+class KeyQueue(QObject):
     """Verdicts, moves and undos happen in the order pressed, each once the one before is on disk.
 
     A verdict also waits until its pair has been painted.
@@ -21,16 +21,16 @@ class Turns(QObject):
         super().__init__(parent)
         self._waiting: deque[tuple[Callable[[], object], bool]] = deque()
         self._held = self._running = False
-        self.seen = False
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self.drop)
+        self.pair_shown = False
+        self._timeout = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._timeout.timeout.connect(self.drop)
 
     @property
     def idle(self) -> bool:
         return not self._waiting and not self._held
 
-    def take(self, act: Callable[[], object], needs_sight: bool = False) -> None:
-        self._waiting.append((act, needs_sight))
+    def add(self, act: Callable[[], object], needs_pair: bool = False) -> None:
+        self._waiting.append((act, needs_pair))
         self._run()
 
     def hold(self) -> None:
@@ -42,17 +42,17 @@ class Turns(QObject):
         self._run()
 
     def fail(self) -> None:
-        """Release, without the presses that counted on success."""
+        """Release after a failed write, and drop the presses that were waiting for it."""
         self.drop()
         self.release()
 
-    def see(self) -> None:
+    def mark_shown(self) -> None:
         """The pair is on show, or there is none, in which case verdicts do nothing."""
-        self.seen = True
+        self.pair_shown = True
         self._run()
 
     def drop(self) -> None:
-        self._patience.stop()
+        self._timeout.stop()
         if count := len(self._waiting):
             self._waiting.clear()
             self.dropped.emit(count)
@@ -62,10 +62,10 @@ class Turns(QObject):
             return
         self._running = True
         try:
-            while self._waiting and not self._held and (self.seen or not self._waiting[0][1]):
-                self._patience.stop()
+            while self._waiting and not self._held and (self.pair_shown or not self._waiting[0][1]):
+                self._timeout.stop()
                 self._waiting.popleft()[0]()
         finally:
             self._running = False
-        if self._waiting and not self._patience.isActive():
-            self._patience.start()
+        if self._waiting and not self._timeout.isActive():
+            self._timeout.start()
