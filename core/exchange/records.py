@@ -80,7 +80,7 @@ def segments(pair: Pair) -> tuple[Segment, ...]:
 
 def _alignment(alignment: Alignment) -> Record:
     return {
-        "geometry": list(alignment.geometry),
+        "geometry": list(alignment.geometry[: 8 if alignment.geometry.perspective else 6]),
         "shared_a": list(alignment.a.shared),
         "shared_b": list(alignment.b.shared),
         "mirrored": alignment.geometry.mirrored,

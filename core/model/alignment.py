@@ -2,9 +2,13 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
+
+# A tilt is slight while a rectangle fills this share of the box around it: up to about 8 degrees.
+_SLIGHT_TILT = 0.75
 
 
 class Rect(NamedTuple):
@@ -32,7 +36,11 @@ class Rect(NamedTuple):
 
 
 class Geometry(NamedTuple):
-    """The affine map from a point of A to the same point of B, both in shares of the displayed frame."""
+    """The homography from a point of A to the same point of B, both in shares of the displayed frame.
+
+    The fields are its matrix, row by row, without the final 1. `px` and `py` are 0 unless one file was
+    photographed from the side.
+    """
 
     xx: float = 1.0
     xy: float = 0.0
@@ -40,21 +48,37 @@ class Geometry(NamedTuple):
     yx: float = 0.0
     yy: float = 1.0
     y0: float = 0.0
+    px: float = 0.0
+    py: float = 0.0
 
     def point(self, x: float, y: float) -> tuple[float, float]:
-        return self.xx * x + self.xy * y + self.x0, self.yx * x + self.yy * y + self.y0
+        # Points beyond the horizon go far away, instead of coming back from the other side.
+        depth = max(self.px * x + self.py * y + 1, 0.01)
+        return (self.xx * x + self.xy * y + self.x0) / depth, (self.yx * x + self.yy * y + self.y0) / depth
+
+    def bounds(self, rect: Rect) -> Rect:
+        """The upright box around a mapped rectangle."""
+        return self._box((x, y) for x in rect[::2] for y in rect[1::2])
 
     def rect(self, rect: Rect) -> Rect:
-        """Map a rectangle by the middles of its sides, so that a slight tilt does not enlarge it."""
+        """As `bounds`, but a slight tilt does not enlarge it: the middles of its sides are mapped."""
         x, y = (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2
-        middles = (rect.left, y), (rect.right, y), (x, rect.top), (x, rect.bottom)
-        xs, ys = zip(*(self.point(*middle) for middle in middles), strict=True)
+        inner = self._box([(rect.left, y), (rect.right, y), (x, rect.top), (x, rect.bottom)])
+        outer = self.bounds(rect)
+        return inner if inner.area >= _SLIGHT_TILT * outer.area else outer
+
+    def _box(self, points: Iterable[tuple[float, float]]) -> Rect:
+        xs, ys = zip(*(self.point(*point) for point in points), strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
     def inverse(self) -> "Geometry":
-        det = self.xx * self.yy - self.xy * self.yx
-        xx, xy, yx, yy = self.yy / det, -self.xy / det, -self.yx / det, self.xx / det
-        return Geometry(xx, xy, -xx * self.x0 - xy * self.y0, yx, yy, -yx * self.x0 - yy * self.y0)
+        a, b, c, d, e, f, g, h = self
+        adjugate = e - f * h, c * h - b, b * f - c * e, f * g - d, a - c * g, c * d - a * f
+        return Geometry(*(term / (a * e - b * d) for term in (*adjugate, d * h - e * g, b * g - a * h)))
+
+    @property
+    def perspective(self) -> bool:
+        return bool(self.px or self.py)
 
     @property
     def mirrored(self) -> bool:
@@ -137,13 +161,43 @@ class Moment(NamedTuple):
     distance: float
 
 
+class Change(StrEnum):
+    """What differs in one place."""
+
+    ONLY_A = "only_a"  # A has a mark or a thing where B has none.
+    ONLY_B = "only_b"
+    TEXT = "text"  # Each has lettering of its own.
+    COLOUR = "colour"  # The same shapes in another colour.
+    CONTENT = "content"  # Each shows something else.
+
+    def swapped(self) -> "Change":
+        return {Change.ONLY_A: Change.ONLY_B, Change.ONLY_B: Change.ONLY_A}.get(self, self)
+
+
+class Difference(NamedTuple):
+    """A place where the two differ, as a box in each frame, and when. A photo's time is 0."""
+
+    a: Rect
+    b: Rect
+    change: Change
+    a_time: float = 0.0
+    b_time: float = 0.0
+
+    def swapped(self) -> "Difference":
+        return Difference(self.b, self.a, self.change.swapped(), self.b_time, self.a_time)
+
+
 _WHOLE_FRAME = Side(Rect(), Rect())
 _IDENTITY = Geometry()
 
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """The default is two photos that lie exactly over each other."""
+    """The default is two photos that lie exactly over each other.
+
+    `differences` lie where both frames overlap, borders included, in order of time and then from the top.
+    What only one file holds is not among them: it follows from each side's `shared`, and from `segments`.
+    """
 
     geometry: Geometry = _IDENTITY
     a: Side = _WHOLE_FRAME
@@ -152,6 +206,7 @@ class Alignment:
     segments: tuple[Segment, ...] = ()
     moments: tuple[Moment, ...] = ()
     sound: Sound = Sound.NONE
+    differences: tuple[Difference, ...] = ()
 
     def swapped(self) -> Self:
         """The same alignment, seen with B as A."""
@@ -164,6 +219,7 @@ class Alignment:
             segments=tuple(sorted(segment.swapped() for segment in self.segments)),
             moments=tuple(sorted(Moment(m.b_time, m.a_time, m.distance) for m in self.moments)),
             sound=self.sound.swapped(),
+            differences=tuple(difference.swapped() for difference in self.differences),
         )
 
     def to_json(self) -> str:
@@ -191,4 +247,8 @@ class Alignment:
             tuple(Segment(*segment) for segment in data["segments"]),
             tuple(Moment(*moment) for moment in data["moments"]),
             Sound(data["sound"]),
+            tuple(
+                Difference(Rect(*in_a), Rect(*in_b), Change(change), *times)
+                for in_a, in_b, change, *times in data.get("differences", ())
+            ),
         )

@@ -73,7 +73,7 @@ def placements(pair: Pair, aligned: bool) -> tuple[Placement, Placement]:
     if aligned and pair.alignment and pair.alignment.a.picture.area and pair.alignment.a.shared.area:
         g = pair.alignment.geometry.inverse()
         scene, shared = _mapped(a, pair.alignment.a.picture), _mapped(a, pair.alignment.a.shared)
-        b_onto_a = QTransform(g.xx, g.yx, g.xy, g.yy, g.x0, g.y0) * a
+        b_onto_a = QTransform(g.xx, g.yx, g.px, g.xy, g.yy, g.py, g.x0, g.y0, 1) * a
         return Placement(scene, a, scene), Placement(scene, b_onto_a, shared & scene)
     whole_a, whole_b = _mapped(a, Rect()), _mapped(b, Rect())
     return Placement(whole_a, a, whole_a), Placement(whole_b, b, whole_b)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twinsight.core.matching.align.transforms import geometry_of, onto
+from twinsight.core.matching.align.transforms import geometry_of, matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 from twinsight.core.signature.signature import TURNS
@@ -35,7 +35,7 @@ class Hypothesis(NamedTuple):
 
         Also how far that moves a corner, as a share of the picture.
         """
-        linear = np.array(self.geometry).reshape(2, 3)[:, :2]
+        linear = matrix(self.geometry)[:2, :2]
         whole = rect_to_rect(a, b, TURNS[np.tensordot(TURNS, linear).argmax()])
         corners = [(x, y) for x in (a.left, a.right) for y in (a.top, a.bottom)]
         apart = np.array([self.geometry.point(*corner) for corner in corners]) - [

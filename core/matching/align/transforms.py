@@ -7,11 +7,11 @@ from twinsight.core.model.alignment import Geometry, Rect
 
 
 def matrix(geometry: Geometry) -> Pixels:
-    return np.array([*geometry, 0, 0, 1], float).reshape(3, 3)
+    return np.array([*geometry, 1], float).reshape(3, 3)
 
 
-def geometry_of(affine: Pixels) -> Geometry:
-    return Geometry(*affine[:2].ravel().tolist())
+def geometry_of(homography: Pixels) -> Geometry:
+    return Geometry(*(homography.ravel()[:8] / homography[2, 2]).tolist())
 
 
 def onto(rect: Rect) -> Pixels:
