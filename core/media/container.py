@@ -16,10 +16,10 @@ GUARDS = {"format_whitelist": _DEMUXERS, "protocol_whitelist": "none"}
 
 
 @contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
+def open_container(path: Path, **options: str) -> Iterator[InputContainer]:
     with open_source(path) as source:
         try:
-            container = av.open(source, "r", container_options=dict(GUARDS), metadata_errors="replace")
+            container = av.open(source, "r", container_options=options | GUARDS, metadata_errors="replace")
         except (av.FFmpegError, OSError) as error:
             source.seek(0)
             raise UnreadableError(_diagnose(source.read(512))) from error

@@ -10,7 +10,8 @@ import numpy as np
 
 from twinsight.core.media.frames import Pixels, fit
 
-_PQ, _HLG = 16, 18
+# The transfer characteristics of ITU-T H.273 that have a high dynamic range.
+HIGH_RANGE = _PQ, _HLG = 16, 18
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
@@ -45,7 +46,7 @@ class Display:
 
     @property
     def high_range(self) -> bool:
-        return self.transfer in (_PQ, _HLG)
+        return self.transfer in HIGH_RANGE
 
     def stored_size(self, longest: int | None) -> tuple[int, int]:
         """What to scale a stored frame to, before `show`."""

@@ -41,7 +41,7 @@ _READ_BYTES = 512 * 1024
 # Up to this ratio, interpolating hardly aliases, and takes an eighth of the time of filtering.
 _SLIGHT_SHRINK = 4 / 3
 # What Pillow's plugins raise on broken data.
-_BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
+BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 
 
 class NotAPhotoError(UnreadableError):
@@ -65,11 +65,11 @@ def read_photo(path: Path, longest: int | None = None, draft: bool = False) -> P
             return _read(source, longest, draft)
         except UnidentifiedImageError as error:
             raise NotAPhotoError("It is damaged, or not a photo in a known format.") from error
-        except _BROKEN as error:
+        except BROKEN as error:
             raise UnreadableError(f"The picture is damaged: {str(error).strip()}.") from error
 
 
-def _open(source: BinaryIO) -> ImageFile.ImageFile:
+def open_image(source: BinaryIO) -> ImageFile.ImageFile:
     source.seek(0)
     if source.read(12)[8:] in _HEIF_BRANDS:
         import pi_heif
@@ -103,7 +103,7 @@ def _check_still(image: ImageFile.ImageFile) -> None:
 
 
 def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
-    image = _open(source)
+    image = open_image(source)
     _check_size(*image.size)
     _check_still(image)
     size = image.size
@@ -111,7 +111,7 @@ def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
     image.draft(None, fit(*size, longest))
     if image.info.get("progressive") and max(image.size) == math.ceil(max(size) / 8):
         source.seek(0)
-        image = _open(io.BytesIO(without_fine_scans(source.read())))
+        image = open_image(io.BytesIO(without_fine_scans(source.read())))
         image.draft(None, fit(*size, longest))
     damaged = _load(image)
     if image.format == "TIFF":  # Pillow turns these by itself, as it loads them.
@@ -147,7 +147,7 @@ def _load(image: ImageFile.ImageFile) -> bool:
 def _exif(image: Image.Image) -> dict[int, Any]:
     """The tags that can be read: broken metadata does not spoil a picture."""
     tags: dict[int, Any] = {}
-    with suppress(*_BROKEN):
+    with suppress(*BROKEN):
         exif = image.getexif()
         tags |= exif
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
@@ -221,7 +221,7 @@ def _read_raw(source: BinaryIO, longest: int | None) -> Photo | None:
         if raw.sizes.flip in (5, 6):
             size = size[::-1]
     exif: dict[int, Any] = {}
-    with suppress(*_BROKEN):
+    with suppress(*BROKEN):
         source.seek(0)
         tags = Image.Exif()
         tags.load_from_fp(source)

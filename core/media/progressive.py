@@ -14,7 +14,7 @@ def without_fine_scans(jpeg: bytes) -> bytes:
     The first of them stays: with none, libjpeg would smooth the picture.
     """
     kept, brightness, first = [], None, True
-    for segment in _segments(jpeg):
+    for segment in segments(jpeg):
         if segment[:2] == _SCAN and len(segment) > 7:
             count, component, _, first_term = segment[4:8]
             brightness = component if brightness is None else brightness
@@ -26,7 +26,7 @@ def without_fine_scans(jpeg: bytes) -> bytes:
     return b"".join(kept)
 
 
-def _segments(jpeg: bytes) -> Iterator[memoryview]:
+def segments(jpeg: bytes) -> Iterator[memoryview]:
     """Each from its marker to the next. The last has all that follows the picture."""
     whole, start, after = memoryview(jpeg), 0, 2
     while found := _MARKER.search(jpeg, after):

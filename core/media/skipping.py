@@ -6,7 +6,8 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from twinsight.core.media.frames import HELD_SECONDS, TIME_SLACK
-from twinsight.core.media.video_stream import Packet, VideoStream
+from twinsight.core.media.joins import Packet
+from twinsight.core.media.video_stream import VideoStream
 
 # What the decoder may pass over: nothing, a frame that no other refers to, or any B-frame.
 Skip = Literal["DEFAULT", "NONREF", "BIDIR"]

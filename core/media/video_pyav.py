@@ -12,8 +12,9 @@ from av.video.reformatter import VideoReformatter
 from twinsight.core.media.display import Display
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.grabber import Grab
+from twinsight.core.media.joins import Packet
 from twinsight.core.media.skipping import Skip, route
-from twinsight.core.media.video_stream import Packet, VideoStream
+from twinsight.core.media.video_stream import VideoStream
 from twinsight.core.model.errors import UnreadableError
 
 # How many packets may pass before a first picture, as in a recording that starts between keyframes.

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import TypeAlias
 
 import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
+from twinsight.core.media.joins import Joins, Packet
 from twinsight.core.model.errors import UnreadableError
-
-Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
 # Twice an 8K frame.
 MAX_FRAME_PIXELS = 70_000_000
@@ -23,21 +21,25 @@ _PICTURE_PARAMETERS = re.compile(rb"\x00\x00(?:\x01|\x00[\x02-\x7f])[\x28\x48\x6
 _ONE_REFERENCE = b"\xce\xcf\xee\xef"
 
 
+def main_video(container: InputContainer) -> av.VideoStream:
+    moving = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+    if not moving:
+        raise UnreadableError("It has sound, but no moving picture.")
+    return max(moving, key=lambda s: (bool(s.disposition & Disposition.default), s.frames > 1))
+
+
 class VideoStream:
     """Times are seconds from the first frame."""
 
     def __init__(self, container: InputContainer) -> None:
-        moving = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
-        if not moving:
-            raise UnreadableError("It has sound, but no moving picture.")
-        self.container = container
-        self.stream = max(moving, key=lambda s: (bool(s.disposition & Disposition.default), s.frames > 1))
+        self.container, self.stream = container, main_video(container)
         if self.stream.codec_context is None or not self.stream.time_base:
             raise UnreadableError("Its video is in a codec that is not supported.")
         if self.stream.width * self.stream.height > MAX_FRAME_PIXELS:
             raise UnreadableError(f"Its frames are over the limit of {MAX_FRAME_PIXELS // 10**6} megapixels.")
         self.rate = float(self.stream.guessed_rate or self.stream.average_rate or 25)
         self._tick = float(self.stream.time_base)
+        self._joins = Joins(container, self.stream, round(1 / self.rate / self._tick))
         opening = next(self._demux(), None)
         first = _stamp(opening) if opening else None
         # x264 writes its settings ahead of the first frame. So does x265, whose B-frames cannot be skipped.
@@ -80,7 +82,11 @@ class VideoStream:
 
     def _seek(self, time: float) -> bool:
         try:
-            self.container.seek(self._origin + round(time / self._tick), stream=self.stream)
+            stamp = self._origin + round(time / self._tick)
+            if self._joins:
+                self._joins.seek(stamp)
+            else:
+                self.container.seek(stamp, stream=self.stream)
         except (av.FFmpegError, OverflowError):
             return False
         return True
@@ -93,7 +99,8 @@ class VideoStream:
     def _demux(self) -> Iterator[Packet]:
         """What is there, up to any damage."""
         with suppress(av.FFmpegError, IndexError):
-            yield from (packet for packet in self.container.demux(self.stream) if packet.size)
+            packets = (packet for packet in self.container.demux(self.stream) if packet.size)
+            yield from self._joins.retimed(packets) if self._joins else packets
 
     def _measure(self) -> tuple[float, bool]:
         """The end of the last packet, since headers can be missing, absurd or written before a download
@@ -102,21 +109,26 @@ class VideoStream:
         stated = (self.container.duration or 0) / av.time_base
         own = (self.stream.duration or 0) * self._tick
         end = 1 / self.rate
-        for packet in self.packets(min(own or stated, stated or own) - 0.1):
+        near_end = (
+            self.seconds(self._joins.last_stamp) if self._joins else min(own or stated, stated or own) - 0.1
+        )
+        for packet in self.packets(near_end):
             end = max(end, (self.time(packet) or 0) + ((packet.duration or 0) * self._tick or 1 / self.rate))
         if not self.container.format.name.startswith(_STATE_THEIR_LENGTH):
             return end, False
         if self.container.format.name.startswith("mov"):
             stated = own
-        # What is stated may be the length of sound that outlasts the picture.
-        return end, stated * 0.98 - 1 > end and stated * 0.98 - 1 > self._end_of_sound(end)
+        # What is stated may be the length of sound or subtitles that outlast the picture.
+        return end, stated * 0.98 - 1 > end and stated * 0.98 - 1 > self._end_of_other_tracks()
 
-    def _end_of_sound(self, after: float) -> float:
-        end = 0.0
-        if self.container.streams.audio and self._seek(after):
+    def _end_of_other_tracks(self) -> float:
+        """From the start, since a subtitle that begins there may be the last to end."""
+        end, others = 0.0, [other for other in self.container.streams if other is not self.stream]
+        if others:
+            self._rewind()
             with suppress(av.FFmpegError, IndexError):
-                for packet in self.container.demux(self.container.streams.audio):
-                    end = max(end, float((packet.pts or 0) * packet.time_base))
+                for packet in self.container.demux(others):
+                    end = max(end, float(((packet.pts or 0) + (packet.duration or 0)) * packet.time_base))
         return end
 
 

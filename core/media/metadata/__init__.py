@@ -1,0 +1,1 @@
+"""Reading metadata from wherever it is kept, and writing it as XMP."""
