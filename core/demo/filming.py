@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from twinsight.core.demo import edits
 from twinsight.core.demo.edits import Edit
 from twinsight.core.demo.paint import Field
-from twinsight.core.demo.stage import Scene
+from twinsight.core.demo.scene import Scene
 
 # Larger, longer or smoother clips look better, and keep a new user waiting longer.
 SIZE = 768, 432
@@ -54,21 +54,21 @@ def chimes() -> Field:
 def film(scene: Scene, clips: Sequence[Clip], folder: Path, sound: Callable[[], Field] | None) -> None:
     samples = sound() if sound else None
     with ExitStack() as stack:
-        reels = []
+        writers = []
         for clip in clips:
             (folder / clip.name).parent.mkdir(parents=True, exist_ok=True)
             file = stack.enter_context((folder / clip.name).open("wb"))
-            reels.append(_Reel(stack.enter_context(av.open(file, "w", "mp4")), clip, samples))
+            writers.append(_ClipWriter(stack.enter_context(av.open(file, "w", "mp4")), clip, samples))
         for number in range(SECONDS * FRAME_RATE):
             time = number / FRAME_RATE
             pixels = scene.filmed(time, time / SECONDS, SIZE)
-            for reel in reels:
-                reel.take(time, pixels)
-        for reel in reels:
-            reel.finish()
+            for writer in writers:
+                writer.offer(time, pixels)
+        for writer in writers:
+            writer.finish()
 
 
-class _Reel:
+class _ClipWriter:
     def __init__(self, container: OutputContainer, clip: Clip, samples: Field | None) -> None:
         self._container, self._clip, self._taken = container, clip, 0
         height, width = edits.apply(clip.edits, np.zeros((*SIZE[::-1], 3), np.uint8)).shape[:2]
@@ -79,7 +79,7 @@ class _Reel:
         for _ in range(clip.intro * FRAME_RATE):
             self._write(edits.title_card(width, height))
 
-    def take(self, time: float, pixels: Field) -> None:
+    def offer(self, time: float, pixels: Field) -> None:
         if time >= self._clip.start + self._taken * self._clip.speed / FRAME_RATE - 1e-6:
             self._write(edits.apply(self._clip.edits, pixels))
             self._taken += 1

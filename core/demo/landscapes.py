@@ -25,7 +25,7 @@ from twinsight.core.demo.paint import (
     step,
     sunlight,
 )
-from twinsight.core.demo.stage import Actor, Scene
+from twinsight.core.demo.scene import Actor, Scene
 
 
 def drifting(pixels: Field, x: float, y: float, across: float, down: float = 0.0, bob: float = 0.0) -> Actor:

@@ -14,11 +14,11 @@ from numpy.random import Generator
 from PIL import ExifTags, Image
 from platformdirs import user_data_path
 
-from twinsight.core.demo import edits, filming, landscapes, studies
+from twinsight.core.demo import closeups, edits, filming, landscapes
 from twinsight.core.demo.edits import Edit, cropped, resized
 from twinsight.core.demo.filming import Clip
 from twinsight.core.demo.paint import Field
-from twinsight.core.demo.stage import Scene
+from twinsight.core.demo.scene import Scene
 from twinsight.core.model.errors import TwinsightError
 
 
@@ -69,7 +69,7 @@ _SUBJECTS = (
         filming.surf,
     ),
     _Subject(
-        studies.reef,
+        closeups.reef,
         {},
         [
             Clip("Camera/reef.mp4", compression=21),
@@ -87,7 +87,7 @@ _SUBJECTS = (
         },
     ),
     _Subject(
-        studies.flowers,
+        closeups.flowers,
         {
             "Camera/cosmos.jpg": [],
             "Phone/cosmos square.jpg": [cropped(0.1, 0.04, 0.82, 1.0), edits.warmed],
@@ -111,10 +111,10 @@ _SUBJECTS = (
         },
     ),
     _Subject(landscapes.aurora, {"Camera/aurora.jpg": [], "Downloads/northern_lights.jpg": [edits.softened]}),
-    _Subject(studies.islands, {"Camera/islands.jpg": [], "Phone/islands turned.jpg": [edits.turned]}),
-    _Subject(studies.planet, {"Camera/rings.jpg": [], "Phone/Screenshot 2.png": [edits.screenshot]}),
-    _Subject(studies.table, {"Camera/oranges.jpg": [], "Phone/oranges small.jpg": [resized(640)]}),
-    _Subject(partial(studies.table, fruit=1), {"Camera/limes.jpg": []}),
+    _Subject(closeups.islands, {"Camera/islands.jpg": [], "Phone/islands turned.jpg": [edits.turned]}),
+    _Subject(closeups.planet, {"Camera/rings.jpg": [], "Phone/Screenshot 2.png": [edits.screenshot]}),
+    _Subject(closeups.table, {"Camera/oranges.jpg": [], "Phone/oranges small.jpg": [resized(640)]}),
+    _Subject(partial(closeups.table, fruit=1), {"Camera/limes.jpg": []}),
 )
 _BACKED_UP = "aurora.jpg", "cosmos.jpg", "reef.mp4"
 

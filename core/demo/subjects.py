@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from twinsight.core.demo.paint import Field, blur, oval, over, ramp, rgb, shapes, step
-from twinsight.core.demo.stage import cut_out
+from twinsight.core.demo.scene import cut_out
 
 
 def _grid(width: int, height: int) -> tuple[Field, Field]:

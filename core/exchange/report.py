@@ -1,24 +1,22 @@
 """A threshold and its evidence, as one HTML file that needs nothing else."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-import numpy as np
-
 from twinsight.core.exchange import writing
 from twinsight.core.exchange.escaping import path_text
 from twinsight.core.library import labels, pairs, tally
 from twinsight.core.library.database import Library
-from twinsight.core.library.distribution import bars
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Measure, Verdict
-from twinsight.core.tuning.strata import Shares
+from twinsight.core.tuning import charts
+from twinsight.core.tuning.charts import Axis
 from twinsight.core.tuning.study import RECALL_NOTE, Study
 
-_WIDTH, _HEIGHT, _LEFT, _TOP = 840, 180, 44, 30
 _MISJUDGED_SHOWN = 200
 _VERDICT_NAMES = {Verdict.DUPLICATE: "Confirmed", Verdict.DISTINCT: "Rejected", Verdict.UNSURE: "Unsure"}
 
@@ -51,14 +49,18 @@ def _section(library: Library, study: Study, threshold: float, precision: float)
     ]
     counts = (f"{study.distribution.within(scale.limit, v):,} {n.lower()}" for v, n in _VERDICT_NAMES.items())
     complete = f" The search is complete to {study.survey.complete_to:g}." * (scale.measure is Measure.DHASH)
+    axis, survey = Axis(scale, 44, 30, 840, 180), study.survey
+    bars = charts.histogram(axis, study.distribution, survey.random_pairs.counts, survey.complete_to)
     parts = [
         f"<h2>{scale.kind.capitalize()}s: <code>{scale.measure}</code> at most {threshold:g}</h2>",
         f"<p>{study.distribution.within(scale.limit):,} candidate pairs: {', '.join(counts)}.{complete}</p>",
         f"<p><strong>{escape(caveat)}</strong></p>" if caveat else "",
         _table(("", "Threshold", "Pairs within", "Precision", "Recall", "F1"), rows),
-        f"<h3>Pairs by distance</h3>{_histogram(study, threshold)}",
-        "" if study.lacking else f"<h3>Precision and recall</h3>{_curves(study, threshold)}",
+        _chart("Pairs by distance", axis, threshold, charts.HISTOGRAM_KEYS, bars),
     ]
+    if not study.lacking:
+        lines = charts.curves(axis, study.curves, survey.complete_to)
+        parts.append(_chart("Precision and recall", axis, threshold, study.curves, lines))
     if wrong := tally.misjudged(library, scale.kind, scale.measure, threshold):
         listed = [
             (
@@ -81,76 +83,9 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]], style: str =
     return f"<table class='{style}'>{line(header, 'th')}{''.join(line(row, 'td') for row in rows)}</table>"
 
 
-def _histogram(study: Study, threshold: float) -> str:
-    counted, last = study.distribution, len(study.scale.values) - 1
-    size = max(last // 100, 1) if last % 100 == 0 else max(last // 128, 1)
-    total, width = bars(counted.total, size), _WIDTH * size / last
-    top, shapes = np.log1p(max(total.max(), 10)), []
-    bar_ends, below = np.arange(len(total)) * size / last, np.zeros(len(total))
-    layers = [*counted.labelled.items(), ("unlabelled", counted.unlabelled)]
-    for style, counts in layers:
-        heights = np.log1p(total) / top * bars(counts, size) / np.maximum(total, 1)
-        below += heights
-        shapes += [
-            f"<rect class='{style}' x='{_x(end) - width:.1f}' y='{_y(upper):.1f}' width='{width - 1:.1f}'"
-            f" height='{height * _HEIGHT:.1f}'/>"
-            for end, upper, height in zip(bar_ends, below, heights, strict=True)
-            if height
-        ]
-    random = bars(study.survey.random_pairs.counts, size)
-    outline = _points(bar_ends - size / last / 2, random / max(random.max(), 1))
-    shapes.append(f"<polyline class='random' points='{outline}'/>")
-    levels = {f"{10**n:,}": np.log1p(10**n) / top for n in range(len(str(max(total.max(), 10))))}
-    legend = {v.value: f"■ {name}" for v, name in _VERDICT_NAMES.items()}
-    return _chart(
-        study, threshold, levels, shapes, legend | {"unlabelled": "■ Unlabelled", "": "··· Random pairs"}
+def _chart(title: str, axis: Axis, threshold: float, keys: Iterable[str], shapes: Iterable[str]) -> str:
+    right = axis.left + axis.width
+    drawn = [*shapes, charts.marker(axis, threshold), *charts.legend(keys, right, 10)]
+    return f"<h3>{title}</h3>" + re.sub(
+        r"\$(\w+)", r"var(--\1)", charts.svg(right + 16, axis.y(0) + 22, drawn)
     )
-
-
-def _curves(study: Study, threshold: float) -> str:
-    shapes = []
-    for style, curve in (("precision", study.precision), ("recall", study.recall)):
-        known = ~np.isnan(curve.value) & (study.scale.values <= study.survey.complete_to)
-        xs = study.scale.values[known] / study.scale.limit
-        band = f"{_points(xs, curve.low[known])} {_points(xs[::-1], curve.high[known][::-1])}"
-        shapes.append(f"<polygon class='{style}' points='{band}'/>")
-        shapes.append(f"<polyline class='{style}' points='{_points(xs, curve.value[known])}'/>")
-    levels = {f"{share:.0%}": share for share in (0.0, 0.5, 1.0)}
-    return _chart(study, threshold, levels, shapes, {"precision": "— Precision", "recall": "- - Recall"})
-
-
-def _chart(
-    study: Study, threshold: float, levels: dict[str, float], shapes: list[str], legend: dict[str, str]
-) -> str:
-    limit = study.scale.limit
-    grid = [
-        f"<line x1='{_LEFT}' x2='{_x(1)}' y1='{_y(at):.1f}' y2='{_y(at):.1f}'/>"
-        f"<text x='{_LEFT - 4}' y='{_y(at) + 4:.1f}' text-anchor='end'>{name}</text>"
-        for name, at in levels.items()
-    ]
-    ticks = [
-        f"<text x='{_x(value / limit):.1f}' y='{_y(0) + 16}' text-anchor='middle'>{value}</text>"
-        for value in range(0, limit + 1, limit // (10 if limit % 10 == 0 else 8))
-    ]
-    names = "".join(f"<tspan class='{style}' dx='14'>{text}</tspan>" for style, text in legend.items())
-    x = f"{_x(threshold / limit):.1f}"
-    shapes = [
-        *grid,
-        *shapes,
-        *ticks,
-        f"<line class='threshold' x1='{x}' x2='{x}' y1='{_y(0)}' y2='{_y(1)}'/>",
-        f"<text x='{_LEFT}' y='14'>{names}</text>",
-    ]
-    return f"<svg role='img' viewBox='0 0 {_x(1) + 16} {_y(0) + 22}'>{''.join(shapes)}</svg>"
-
-
-def _x(share: float) -> float:
-    return _LEFT + 16 + share * _WIDTH
-
-
-def _y(share: float) -> float:
-    return _TOP + (1 - share) * _HEIGHT
-
-
-def _points(xs: Shares, ys: Shares) -> str:
-    return " ".join(f"{_x(x):.1f},{_y(y):.1f}" for x, y in zip(xs, ys, strict=True))

@@ -18,7 +18,7 @@ Writer = Callable[[Path, Sequence[str], Iterable[Record]], None]
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """A stand-in for `target`. It and whatever is written beside it take their places only on success."""
+    """A temporary path for `target`. It and any files written beside it are moved into place on success."""
     try:
         with tempfile.TemporaryDirectory(prefix=".twinsight-", dir=target.parent) as name:
             stage = Path(name)
@@ -39,12 +39,12 @@ def staged(target: Path) -> Iterator[Path]:
 
 
 def _check_replaceable(place: Path, made: Path, target: Path) -> None:
-    """Nobody chose the name of a file beside the target, so only an earlier export's may be replaced."""
+    """The user did not name the extra files, so only those of an earlier export may be overwritten."""
     if not os.path.lexists(place):
         return
     if target.is_file() and place.is_file():
         old, new, whole = (file.read_bytes().splitlines() for file in (place, made, target))
-        # A part has the target's own columns, which others use too. So it is known by its rows.
+        # A split's file has the target's columns, as other people's files may. So check its rows too.
         if old[:1] == new[:1] and (old[:1] != whole[:1] or set(old) <= set(whole)):
             return
     raise TwinsightError(

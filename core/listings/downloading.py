@@ -17,7 +17,7 @@ from twinsight.core.model.errors import TwinsightError
 
 TRIES = 3
 CONNECT_SECONDS = 5.0
-# For one try, redirects included. Waiting for a turn at the host does not count.
+# For one try, redirects included. Waiting for a free connection does not count.
 TOTAL_SECONDS = 10.0
 RETRY_PAUSE_SECONDS = 0.5
 MAX_BYTES = 30 * 1024**2
@@ -32,11 +32,11 @@ _POLL_SECONDS = 0.1
 
 
 class _Failure(Exception):
-    """The text is the reason under Problems. `passing` failures are worth another try."""
+    """The text is the reason under Problems. `transient` failures are worth another try."""
 
-    def __init__(self, reason: str, passing: bool = False) -> None:
+    def __init__(self, reason: str, transient: bool = False) -> None:
         super().__init__(reason)
-        self.passing = passing
+        self.transient = transient
 
 
 def cached_path(folder: Path, url: str) -> Path:
@@ -69,8 +69,8 @@ class _Downloads:
         self._tls = httpx.create_ssl_context()
         self._clients: dict[str, httpx.AsyncClient] = {}
         self._closing = AsyncExitStack()
-        self._turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
-        self._any_turn = asyncio.Semaphore(AT_ONCE)
+        self._host_slots: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
+        self._all_slots = asyncio.Semaphore(AT_ONCE)
         self._unreached = Counter[str]()
         self._failed: dict[str, str] = {}
         self._done = 0
@@ -81,7 +81,7 @@ class _Downloads:
         for url in reversed(urls):
             by_host[url.partition("//")[2].partition("/")[0]].append(url)
         async with self._closing:
-            # Twice as many as a host has turns, so that those pausing before a retry leave none unused.
+            # Twice the connections a host is allowed, so that tasks waiting to retry leave none idle.
             queues = (queue for queue in by_host.values() for _ in queue[: 2 * PER_HOST])
             tasks = {asyncio.create_task(self._work_through(queue)) for queue in queues}
             try:
@@ -118,7 +118,7 @@ class _Downloads:
             try:
                 return await self._try(url)
             except _Failure as failure:
-                if not failure.passing:
+                if not failure.transient:
                     raise
             await asyncio.sleep(RETRY_PAUSE_SECONDS * tried)
         return await self._try(url)
@@ -130,7 +130,7 @@ class _Downloads:
             for _ in range(MAX_REDIRECTS + 1):
                 if url.scheme not in ("http", "https") or not url.host:
                     raise _Failure("only http and https addresses are fetched")
-                async with self._turns[url.host], self._any_turn:
+                async with self._host_slots[url.host], self._all_slots:
                     began = time.monotonic()
                     answer = await self._ask(url, left)
                     left -= time.monotonic() - began
@@ -157,10 +157,10 @@ class _Downloads:
                 return await self._get(url, last)
         except (TimeoutError, httpx.TimeoutException) as error:
             self._unreached[site] += 1
-            raise _Failure(f"{url.host} took too long", passing=True) from error
+            raise _Failure(f"{url.host} took too long", transient=True) from error
         except (OSError, httpx.HTTPError) as error:
             self._unreached[site] += 1
-            raise _Failure(f"the connection to {url.host} failed ({error})", passing=True) from error
+            raise _Failure(f"the connection to {url.host} failed ({error})", transient=True) from error
 
     async def _addresses(self, url: httpx.URL) -> list[str]:
         if not 0 < (url.port or 80) < 2**16:
@@ -193,8 +193,10 @@ class _Downloads:
             if response.has_redirect_location:
                 return response.headers["location"]
             if response.status_code != httpx.codes.OK:
-                passing = response.is_server_error or response.status_code in (408, 429)
-                raise _Failure(f"the site answered {response.status_code} {response.reason_phrase}", passing)
+                transient = response.is_server_error or response.status_code in (408, 429)
+                raise _Failure(
+                    f"the site answered {response.status_code} {response.reason_phrase}", transient
+                )
             data, declared = bytearray(), int(response.headers.get("content-length", 0))
             async for chunk in response.aiter_raw():
                 data += chunk

@@ -16,9 +16,9 @@ from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey, Verdict
 
 # Of the listings that share a photo or a key, each is paired with this many of the earliest. More would
-# leave more ways round a rejected pair, at a cost that grows with the square.
+# keep a group connected through more rejections, at a cost that grows with the square.
 PARTNERS = 8
-# Where a pair goes whose one shared photo is not enough: beyond any usual threshold, but ahead of strangers.
+# The distance given to a pair whose one shared photo is not enough: past any usual threshold, but listed.
 _DOUBTFUL = 50.0
 
 Distances = tuple[float, int | None]
@@ -103,7 +103,7 @@ def _by_photos(
 
 
 def _needs_two(a: Listing, b: Listing, values: stock.Values) -> bool:
-    """A banner on only two cars is not stock, but their fields and their other photos give it away."""
+    """Whether one shared photo may be only a banner: the fields disagree, and more photos could match."""
     has_more = max(len(a.usable_photos), len(b.usable_photos)) > 1
     disagree = sum(fields.differences(values[a.content_id], values[b.content_id])) > 1
     return disagree and (has_more or site(a.source) == site(b.source))

@@ -23,9 +23,9 @@ class Outcome(NamedTuple):
 
 
 def outcomes(library: Library, every: Mapping[int, Listing]) -> dict[int, Outcome]:
-    """Matches join listings, the strongest first, and the earliest of those joined is their original.
+    """Cluster listings by their matches, strongest first. A cluster's earliest listing is its original.
 
-    Nothing joins across a rejection. A listing without photos is no bridge between two whose photos differ.
+    A rejected pair is never put in one cluster, and equal fields never join two clusters that have photos.
     """
     links = listings.links(library, every)
     rejected = defaultdict(set)

@@ -53,7 +53,7 @@ def read(table: Path, encoding: str) -> list[Entry]:
 
 
 def _images(folder: Path, cell: str) -> list[str]:
-    """Commas and spaces also occur within names and addresses, so they part two images only between two."""
+    """Split a cell. Commas and spaces separate only after an extension or before an address."""
     if not re.match(_ADDRESS, cell, re.IGNORECASE) and os.path.isfile(folder / cell):
         return [cell]
     if cell.startswith("[") and cell.endswith("]"):

@@ -1,7 +1,7 @@
 """Pictures that many different listings share: a placeholder, a dealer's banner, a maker's photo.
 
-One car on five sites shares its pictures too, so it is not the number of listings that tells, but whether
-they are of different things.
+One car on five sites shares its pictures too, so the number of listings is no sign. What counts is whether
+they advertise different items.
 """
 
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from twinsight.core.listings import fields
 from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.listings import Listing, site
 
-# A picture of this many different things is of none. Two can be one car with a mistyped listing.
+# A picture shown for this many different items is stock. Two may be one car with a mistyped listing.
 DIFFERENT_THINGS = 3
 # One site shows a picture with this many prices only if it is stock. Fewer can be one car marked down.
 PRICES_ON_ONE_SITE = 7

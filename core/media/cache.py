@@ -1,4 +1,8 @@
-"""A bounded folder, outside any library, for pixels that are dear to decode again."""
+"""A bounded folder, outside any library, for pixels that are slow to decode again.
+
+Not diskcache: it takes 2 to 5 times as long to read or write (0.68 ms against 0.13 to write 400 kB), and
+returns a cut-off entry after a power cut. With a checksum and its errors caught, it would be no shorter.
+"""
 
 import os
 import random
@@ -12,8 +16,8 @@ from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
 LIMIT_BYTES = 2 << 30
 _SHARDS = 16
-# A shard is trimmed about this often while its size in new entries arrives: fewer trims list
-# the folder less, and let it run further over its limit.
+# How often a shard is trimmed while it receives its own size in new entries. Fewer trims mean fewer folder
+# listings, but let it grow further past its limit.
 _TRIMS_PER_TURNOVER = 16
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from twinsight.core.media.formats import is_media_name
 from twinsight.core.media.identity import Stamp
 
-LITTER = (
+SYSTEM_FILES = (
     "._*",
     ".@__thumb",
     ".AppleDouble",
@@ -41,10 +41,10 @@ LITTER = (
 
 
 class Exclusions:
-    """Litter, and the user's shell patterns. One with a slash matches the end of a path, others a name."""
+    """System files, and the user's globs. One with a slash matches the end of a path, others a name."""
 
     def __init__(self, patterns: Iterable[str] = ()) -> None:
-        cleaned = [pattern.replace(os.sep, "/").strip("/") for pattern in (*LITTER, *patterns)]
+        cleaned = [pattern.replace(os.sep, "/").strip("/") for pattern in (*SYSTEM_FILES, *patterns)]
         self._names = _any_of(pattern for pattern in cleaned if "/" not in pattern)
         self._paths = _any_of(f"*/{pattern}" for pattern in cleaned if "/" in pattern)
 
@@ -65,7 +65,7 @@ class Walk:
     """Iterates over the paths and stamps of media files. Paths are strings, since there may be millions.
 
     Each folder is entered once, by its real path if that is among the roots' own. Afterwards `failed`
-    holds what could not be looked at, and `mounts` the folders that are a way onto another drive.
+    holds what could not be looked at, and `mounts` the mount points of other drives.
     """
 
     def __init__(self, roots: Iterable[Path], exclusions: Exclusions) -> None:
@@ -107,7 +107,7 @@ class Walk:
                 yield from self._file(entry.path)
             elif not linked:
                 self._folders.appendleft((entry.path, status.st_dev))
-            elif not _leads_up(entry.path):
+            elif not _links_to_ancestor(entry.path):
                 self._folders.append((entry.path, status.st_dev))
 
     def _file(self, path: str) -> Iterator[tuple[str, Stamp]]:
@@ -118,8 +118,8 @@ class Walk:
                 self.failed[path] = error
 
 
-def _leads_up(link: str) -> bool:
-    """A link to a folder above itself would bring in all that lies beside the one that was asked for."""
+def _links_to_ancestor(link: str) -> bool:
+    """Following a link to a parent folder would scan that folder's other subfolders too."""
     return Path(os.path.realpath(os.path.dirname(link))).is_relative_to(os.path.realpath(link))
 
 

@@ -123,7 +123,7 @@ def _seek_through(video: Video, moments: Sequence[float], step: float) -> list[F
     while waiting:
         # Moments with no keyframe between them share one run.
         count = 1
-        while count < len(waiting) and video.grabber.entry(waiting[count]) <= waiting[count - 1]:
+        while count < len(waiting) and video.grabber.keyframe_time(waiting[count]) <= waiting[count - 1]:
             count += 1
         for frame in stretch(video, waiting[0], waiting[count - 1], moments, hurried=True):
             near = any(-1 <= moment - frame.time <= KEPT_ON_THE_WAY for moment in waiting[:count])
@@ -133,11 +133,11 @@ def _seek_through(video: Video, moments: Sequence[float], step: float) -> list[F
     seen = np.array([frame.time for frame in frames])
     last = -1.0
     for time in np.arange(0, video.facts.duration or 0, step).tolist():
-        entry = video.grabber.entry(time)
+        entry = video.grabber.keyframe_time(time)
         if (
             entry > last
             and not np.any(np.abs(seen - entry) < step / 2)
-            and (grab := video.grabber.enter(time))
+            and (grab := video.grabber.keyframe(time))
         ):
             frames.append(Frame(grab.time, grab.pixels(LONGEST, True)))
         last = entry

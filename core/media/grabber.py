@@ -31,10 +31,10 @@ class Grabber(Protocol):
         depend on.
         """
 
-    def entry(self, time: float) -> float:
-        """When the frame is that a run to `time` would start from. Nothing is decoded to tell."""
+    def keyframe_time(self, time: float) -> float:
+        """The time of the keyframe from which `time` would be decoded. It decodes nothing."""
 
-    def enter(self, time: float) -> Grab | None:
-        """That frame alone: the cheapest one to reach at or before `time`."""
+    def keyframe(self, time: float) -> Grab | None:
+        """Decode only that keyframe."""
 
     def close(self) -> None: ...

@@ -18,7 +18,7 @@ _SQL_INTEGER = 2**63 - 1
 
 
 class Stamp(NamedTuple):
-    """What the file system says of a file. `changed_ns` gives away an edit that kept the date."""
+    """What the file system says of a file. `changed_ns` reveals an edit that kept the date."""
 
     size: int
     modified_ns: int
@@ -75,7 +75,7 @@ def digest(path: Path, between_chunks: Callable[[], object] = lambda: None) -> s
 
 
 def check_unchanged(path: Path, known_fingerprint: str, known_digest: str | None = None) -> None:
-    """Pairs and verdicts belong to the content that was indexed, so no other may be read in its place."""
+    """Raise unless the file still holds the content that was indexed, to which its labels belong."""
     if not os.path.lexists(path):
         raise UnreadableError("It was moved or deleted, or its drive is unplugged.")
     if fingerprint(path) != known_fingerprint or (known_digest and digest(path) != known_digest):

@@ -87,7 +87,7 @@ def _check_size(width: int, height: int) -> None:
 
 
 def _check_still(image: ImageFile.ImageFile) -> None:
-    """Its first picture must not pass for all of it. What follows in a JPEG or HEIF is depth, or a burst."""
+    """Refuse animations and documents. Further pictures in a JPEG or HEIF are only depth maps or a burst."""
     if not getattr(image, "is_animated", False):
         return
     if image.format in ("GIF", "PNG", "AVIF"):

@@ -9,9 +9,9 @@ _SCAN, _END = b"\xff\xda", b"\xff\xd9"
 
 
 def without_fine_scans(jpeg: bytes) -> bytes:
-    """Leave out the scans of detail within the blocks of brightness, each of which becomes one pixel.
+    """Drop the AC scans of the luma channel: at an eighth of the size, only its DC terms are used.
 
-    The first of them stays: with none, libjpeg would smooth the picture.
+    The first AC scan stays, because without one libjpeg would smooth the picture.
     """
     kept, brightness, first = [], None, True
     for segment in segments(jpeg):

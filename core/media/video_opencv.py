@@ -45,10 +45,10 @@ class OpenCVGrabber:
             grab = Grab(time if time > grab.time else grab.time + self._step, self._pixels)
             yield grab
 
-    def entry(self, time: float) -> float:
+    def keyframe_time(self, time: float) -> float:
         return time
 
-    def enter(self, time: float) -> Grab | None:
+    def keyframe(self, time: float) -> Grab | None:
         return next(self.run(time))
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from twinsight.core.media.display import Display
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.grabber import Grab
 from twinsight.core.media.joins import Packet
-from twinsight.core.media.skipping import Skip, route
+from twinsight.core.media.skipping import Skip, plan_decoding
 from twinsight.core.media.video_stream import VideoStream
 from twinsight.core.model.errors import UnreadableError
 
@@ -44,7 +44,7 @@ class PyAVGrabber:
         steps = (
             _every(self._video.packets(start))
             if needed is None
-            else route(self._video, start, needed, until, hurried, self._interlaced)
+            else plan_decoding(self._video, start, needed, until, hurried, self._interlaced)
         )
         time = -1 / self._video.rate
         for frame in self._decode(steps):
@@ -52,11 +52,11 @@ class PyAVGrabber:
             time = time + 1 / self._video.rate if stamp is None else self._video.seconds(stamp)
             yield Grab(time, partial(self._pixels, frame))
 
-    def entry(self, time: float) -> float:
+    def keyframe_time(self, time: float) -> float:
         return max(next(map(self._video.time, self._video.packets(time)), None) or 0.0, 0.0)
 
-    def enter(self, time: float) -> Grab | None:
-        entry = self.entry(time)
+    def keyframe(self, time: float) -> Grab | None:
+        entry = self.keyframe_time(time)
         frame = self._keyframe(self._video.packets(time)) if entry else self._first
         return Grab(entry, partial(self._pixels, frame)) if frame else None
 

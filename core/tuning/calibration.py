@@ -1,4 +1,4 @@
-"""Calibrate: which pair to ask about next, and when more labels would no longer move the threshold."""
+"""Calibrate, by active learning: which pair to ask about next, and when to stop."""
 
 import numpy as np
 
@@ -26,9 +26,9 @@ def confidence(draws: Draws, step: int, last_step: int) -> float:
 
 
 def gains(strata: Strata, draws: Draws, step: int, last_step: int) -> Shares:
-    """For each stratum, by how much one more label in it would shrink the doubt about this step."""
+    """For each stratum, how much one more label should reduce the variance of this step's figures."""
     rivals = draws.f1[:_RIVALS, : last_step + 1].argmax(1)
-    doubts = np.column_stack(
+    targets = np.column_stack(
         [
             (draws.f1[:, rivals] - draws.f1[:, [step]]) / np.sqrt(_RIVALS),
             np.nan_to_num(draws.precision[:, step]) * np.sqrt(_PRECISION_WEIGHT),
@@ -36,7 +36,7 @@ def gains(strata: Strata, draws: Draws, step: int, last_step: int) -> Shares:
         ]
     )
     mean = draws.by_stratum.mean(0)
-    covariance = np.einsum("dt,dc->tc", doubts - doubts.mean(0), draws.by_stratum - mean) / len(doubts)
+    covariance = np.einsum("dt,dc->tc", targets - targets.mean(0), draws.by_stratum - mean) / len(targets)
     # The floor keeps a stratum that one stray draw disputes from looking like the best question.
     return np.where(strata.unasked > 0, (covariance**2).sum(0) / (mean * (1 - mean) + 0.005), -1)
 

@@ -1,4 +1,4 @@
-"""The chance that an unlabelled pair is a duplicate, as draws from what the labels allow.
+"""Posterior draws of each stratum's share of duplicates: a hierarchical beta-binomial model.
 
 A smooth curve over both measures carries labels across to strata that have none. Each stratum may depart from
 the curve, so that where labels are many they decide, whatever shape the truth has.
@@ -15,15 +15,15 @@ _TRIED = 8_000
 _MOVES = 40
 # How many labels the curve is worth in each stratum. More gives narrower intervals, which miss more often
 # when the truth is not smooth.
-_CURVE_WEIGHT = 12.0
+_PRIOR_WEIGHT = 12.0
 _PARAMETERS = 8
 
 
 def draw(strata: Strata, rng: np.random.Generator) -> Shares:
     """A row for each draw, with each stratum's share of duplicates."""
     curve = 1 / (1 + np.exp(-_log_odds(_fit(strata, rng), strata.far, strata.bits)))
-    believed = _CURVE_WEIGHT * curve
-    return np.asarray(rng.beta(believed + strata.duplicate, _CURVE_WEIGHT - believed + strata.distinct))
+    believed = _PRIOR_WEIGHT * curve
+    return np.asarray(rng.beta(believed + strata.duplicate, _PRIOR_WEIGHT - believed + strata.distinct))
 
 
 def _log_odds(curves: Shares, far: Shares, bits: Shares) -> Shares:
@@ -42,27 +42,27 @@ def _log_odds(curves: Shares, far: Shares, bits: Shares) -> Shares:
 
 
 def _fit(strata: Strata, rng: np.random.Generator) -> Shares:
-    """Curves in proportion to how well they explain the labels: resampled, then moved by Metropolis steps."""
+    """Draw curves from their posterior by importance resampling, then Metropolis steps."""
     labels = strata.duplicate + strata.distinct
     seen = np.flatnonzero(labels)
     # Labels of one stratum share its departure from the curve, so together they say less about the curve.
-    worth = 1 / (1 + (labels[seen] - 1) / (_CURVE_WEIGHT + 1))
+    worth = 1 / (1 + (labels[seen] - 1) / (_PRIOR_WEIGHT + 1))
     duplicates, counted = strata.duplicate[seen] * worth, labels[seen] * worth
 
-    def fitness(curves: Shares) -> Shares:
+    def log_likelihood(curves: Shares) -> Shares:
         log_odds = _log_odds(curves, strata.far[seen], strata.bits[seen])
         return np.asarray((log_odds * duplicates - np.log1p(np.exp(log_odds)) * counted).sum(1))
 
     tried = rng.standard_normal((_TRIED, _PARAMETERS))
-    fits = fitness(tried)
+    fits = log_likelihood(tried)
     weights = np.exp(fits - fits.max())
     picked = rng.choice(_TRIED, DRAWS, p=weights / weights.sum())
     curves, fits = tried[picked], fits[picked]
     for _ in range(_MOVES):
-        # This kind of move keeps the normal prior, so only the labels have a say in accepting it.
+        # A preconditioned Crank-Nicolson move: it keeps the prior, so only the likelihood decides.
         stride = rng.uniform(size=(DRAWS, 1)) * rng.uniform(size=curves.shape) ** 2
         moved = np.sqrt(1 - stride**2) * curves + stride * rng.standard_normal(curves.shape)
-        moved_fits = fitness(moved)
+        moved_fits = log_likelihood(moved)
         taken = np.log1p(-rng.uniform(size=DRAWS)) < moved_fits - fits
         curves[taken], fits[taken] = moved[taken], moved_fits[taken]
     return curves

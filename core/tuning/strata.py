@@ -1,4 +1,4 @@
-"""Pairs sorted into strata by both measures, so that each label speaks only for pairs like its own.
+"""Post-stratification of pairs by both measures, so that a label informs only pairs like its own.
 
 People choose what to label by distance. Within a narrow stratum their labels are therefore a fair sample,
 however unfair they are overall, and whichever measure they went by.

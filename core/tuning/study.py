@@ -70,6 +70,10 @@ class Study:
         return self.survey.scale
 
     @property
+    def curves(self) -> dict[str, Curve]:
+        return {"Recall": self.recall, "Precision": self.precision}
+
+    @property
     def labels(self) -> int:
         """The pairs that are confirmed or rejected."""
         return sum(

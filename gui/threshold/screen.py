@@ -14,6 +14,7 @@ from twinsight.core.library.distribution import Scale
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.core.review.queue import Selection
+from twinsight.core.tuning.charts import HISTOGRAM_KEYS
 from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
@@ -22,9 +23,9 @@ from twinsight.gui.theme import GAP, MARGIN
 from twinsight.gui.threshold.calibrate import Calibrate
 from twinsight.gui.threshold.curves import Curves
 from twinsight.gui.threshold.figures import FiguresPanel
-from twinsight.gui.threshold.legend import curves_legend, histogram_legend
 from twinsight.gui.threshold.loader import Loaded, StudyLoader
 from twinsight.gui.threshold.nearby import Nearby
+from twinsight.gui.widgets.chart import Legend
 from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, button, column, frame, label, row
 from twinsight.gui.widgets.empty import EmptyState
@@ -100,10 +101,10 @@ class ThresholdScreen(QWidget):
         self.review_range.setSizePolicy(policy)
         self.review_range.hide()
         plots = column(
-            row(label("Pairs by distance", "strong"), STRETCH, histogram_legend()),
+            row(label("Pairs by distance", "strong"), Legend(*HISTOGRAM_KEYS)),
             self.histogram,
             row(self._hint, STRETCH, self.review_range),
-            row(label("Precision and recall", "strong"), STRETCH, curves_legend()),
+            row(label("Precision and recall", "strong"), Legend("Precision", "Recall")),
             self.curves,
             gap=GAP // 2,
             margin=12,

@@ -1,49 +1,25 @@
 """A histogram of distances, with a threshold to drag."""
 
-import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable
 
-import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
-from twinsight.core.library.distribution import Counts, Distribution, bars
-from twinsight.core.model.pairs import Verdict
+from twinsight.core.library.distribution import Counts, Distribution
+from twinsight.core.tuning import charts
+from twinsight.core.tuning.charts import LABEL_HEIGHT, LABEL_WIDTH, Axis
 from twinsight.gui.theme import RADIUS, SMALL_PIXELS, colors, font
-from twinsight.gui.verdict_styles import VERDICT_STYLES
-from twinsight.gui.widgets.axis import LABEL_HEIGHT, LABEL_WIDTH, Axis
-from twinsight.gui.widgets.backdrop import Backdrop
+from twinsight.gui.widgets.chart import Chart
 
 MARGINS = QMargins(LABEL_WIDTH, 24, 14, LABEL_HEIGHT)
 COMPACT_MARGINS = QMargins(6, 2, 12, LABEL_HEIGHT - 3)
 # Pixels either side of the threshold that still grab it, and that a click may slip before it selects a range.
 GRAB = 10
-# One label among thousands of pairs still shows, at the price of looking like more than it is.
-THINNEST_LAYER = 3
 _KEY_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageDown: -10, Qt.Key.Key_PageUp: 10}
 
 
-def paint_layer(painter: QPainter, rect: QRectF, verdict: Verdict | None) -> None:
-    """Fill a part of a bar. Rejected pairs are hatched, so that colour is not their only sign."""
-    theme = colors()
-    painter.fillRect(rect, getattr(theme, VERDICT_STYLES[verdict].color) if verdict else theme.faint)
-    if verdict is Verdict.DISTINCT:
-        painter.fillRect(rect, QBrush(theme.panel, Qt.BrushStyle.BDiagPattern))
-    elif verdict is Verdict.UNSURE:
-        painter.fillRect(rect, QBrush(theme.panel, Qt.BrushStyle.Dense6Pattern))
-
-
-def random_pairs_pen() -> QPen:
-    return QPen(colors().text, 1.3, Qt.PenStyle.DotLine)
-
-
-class Histogram(QWidget):
-    """Bar heights are logarithmic, and each bar is shared out among its verdicts.
-
-    A compact one has only bars and threshold. In a full one, a drag away from the threshold selects a range.
-    """
+class Histogram(Chart):
+    """A compact one has only bars and threshold. In a full one, a drag elsewhere selects a range."""
 
     moved = Signal(float)  # at every step that a person makes
     range_selected = Signal(object)  # (low, high), both included, or None
@@ -51,7 +27,6 @@ class Histogram(QWidget):
     def __init__(self, compact: bool = False) -> None:
         super().__init__()
         self._compact = compact
-        self._backdrop = Backdrop()
         self._distribution: Distribution | None = None
         self._random_pairs: Counts | None = None
         self._complete_to: float | None = None
@@ -62,14 +37,12 @@ class Histogram(QWidget):
         self.setAccessibleName("Threshold")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if compact else Qt.FocusPolicy.StrongFocus)
-        grows = QSizePolicy.Policy.Expanding
-        self.setSizePolicy(grows, QSizePolicy.Policy.Fixed if compact else grows)
+        self.setMinimumSize(QSize(160, 48) if compact else QSize(320, 110))
+        if compact:
+            self.setFixedHeight(48)
 
     def sizeHint(self) -> QSize:
         return QSize(360, 48) if self._compact else QSize(640, 200)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(160, 48) if self._compact else QSize(320, 130)
 
     def show_distribution(
         self, distribution: Distribution, random_pairs: Counts | None = None, complete_to: float | None = None
@@ -77,9 +50,13 @@ class Histogram(QWidget):
         """`random_pairs` counts random pairs at each step. Past `complete_to`, pairs may be missing."""
         if self._distribution and self._distribution.scale != distribution.scale:
             self._select(None)
-        self._distribution, self._random_pairs, self._complete_to = distribution, random_pairs, complete_to
-        self._backdrop.forget()
-        self.update()
+        if distribution is not self._distribution:
+            self._distribution, self._random_pairs, self._complete_to = (
+                distribution,
+                random_pairs,
+                complete_to,
+            )
+            self.redraw()
 
     def set_threshold(self, value: float) -> None:
         self.threshold = value
@@ -88,8 +65,8 @@ class Histogram(QWidget):
 
     @property
     def axis(self) -> Axis | None:
-        plot = self.rect().marginsRemoved(COMPACT_MARGINS if self._compact else MARGINS)
-        return Axis(self._distribution.scale, QRectF(plot)) if self._distribution else None
+        margins = COMPACT_MARGINS if self._compact else MARGINS
+        return self.axis_within(margins, self._distribution.scale) if self._distribution else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and (axis := self.axis):
@@ -141,13 +118,18 @@ class Histogram(QWidget):
             self.range_selected.emit(selected)
             self.update()
 
+    def shapes(self) -> Iterable[str]:
+        if not (axis := self.axis) or not (counted := self._distribution):
+            return ()
+        return charts.histogram(axis, counted, self._random_pairs, self._complete_to, not self._compact)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not (axis := self.axis) or not self._distribution:
+        if not (axis := self.axis):
             return
-        backdrop = self._backdrop.pixmap(self, partial(self._paint_bars, self._distribution, axis))
         with QPainter(self) as painter:
             painter.fillRect(self._between(axis, None, self.threshold), colors().accent_soft)
-            painter.drawPixmap(0, 0, backdrop)
+        super().paintEvent(event)
+        with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.selected:
                 tint = QColor(colors().accent)
@@ -159,77 +141,21 @@ class Histogram(QWidget):
                 )
             self._paint_threshold(painter, axis)
 
-    def _paint_bars(self, distribution: Distribution, axis: Axis, painter: QPainter) -> None:
-        plot, top = axis.plot, max(int(bars(distribution.total, axis.steps_per_bar).max()), 10)
-        if not self._compact:
-            for power in range(int(math.log10(top)) + 1):
-                name = f"{10 ** (power % 3)}{('', 'k', 'M', 'G')[power // 3]}"
-                axis.paint_level(painter, plot.bottom() - _height(10**power, top) * plot.height(), name)
-        for rect, verdict in _layers(distribution, axis, top):
-            paint_layer(painter, rect, verdict)
-        axis.paint(painter)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint_incomplete(painter, axis)
-        self._paint_random_pairs(painter, axis)
-
     def _between(self, axis: Axis, low: float | None, high: float) -> QRectF:
-        left = axis.plot.left() if low is None else axis.x(low)
-        return QRectF(QPointF(left, axis.plot.top()), QPointF(axis.x(high), axis.plot.bottom()))
-
-    def _paint_incomplete(self, painter: QPainter, axis: Axis) -> None:
-        if self._complete_to is None or self._complete_to >= axis.scale.limit:
-            return
-        beyond = self._between(axis, self._complete_to, axis.scale.limit)
-        veil = QColor(colors().panel)
-        veil.setAlpha(130)
-        painter.fillRect(beyond, veil)
-        painter.setPen(QPen(colors().muted, 1, Qt.PenStyle.DashLine))
-        painter.drawLine(beyond.topLeft(), beyond.bottomLeft())
-
-    def _paint_random_pairs(self, painter: QPainter, axis: Axis) -> None:
-        if self._random_pairs is None or not self._random_pairs.any():
-            return
-        counts, plot = bars(self._random_pairs, axis.steps_per_bar), axis.plot
-        heights = counts / counts.max() * plot.height()
-        painter.setPen(random_pairs_pen())
-        painter.drawPolyline(
-            [
-                QPointF(plot.left() + (n + 0.5) * axis.bar_width, plot.bottom() - height)
-                for n, height in enumerate(heights.tolist())
-            ]
-        )
+        left = axis.left if low is None else axis.x(low)
+        return QRectF(QPointF(left, axis.top), QPointF(axis.x(high), axis.y(0)))
 
     def _paint_threshold(self, painter: QPainter, axis: Axis) -> None:
-        x, plot, theme = axis.x(self.threshold), axis.plot, colors()
+        x, theme = axis.x(self.threshold), colors()
         painter.setPen(QPen(theme.accent, 2))
-        painter.drawLine(QPointF(x, plot.top() - 2), QPointF(x, plot.bottom()))
+        painter.drawLine(QPointF(x, axis.top - 2), QPointF(x, axis.y(0)))
         painter.setPen(QPen(theme.text, 1.5) if self.hasFocus() else Qt.PenStyle.NoPen)
         painter.setBrush(theme.accent)
         if self._compact:
-            painter.drawRoundedRect(QRectF(x - 4, plot.top() - 1, 8, 14), 3, 3)
+            painter.drawRoundedRect(QRectF(x - 4, axis.top - 1, 8, 14), 3, 3)
             return
         handle = QRectF(min(x - LABEL_WIDTH / 2, self.width() - LABEL_WIDTH - 1), 2, LABEL_WIDTH, 20)
         painter.drawRoundedRect(handle, RADIUS, RADIUS)
         painter.setFont(font(SMALL_PIXELS, bold=True))
         painter.setPen(theme.on_accent)
         painter.drawText(handle, Qt.AlignmentFlag.AlignCenter, f"{self.threshold:g}")
-
-
-def _height(count: int, top: int) -> float:
-    return math.log1p(count) / math.log1p(top)
-
-
-def _layers(distribution: Distribution, axis: Axis, top: int) -> Iterator[tuple[QRectF, Verdict | None]]:
-    verdicts, plot = (None, *Verdict), axis.plot
-    counts = [distribution.labelled[verdict] if verdict else distribution.total for verdict in verdicts]
-    table = np.column_stack([bars(column, axis.steps_per_bar) for column in counts])
-    for n, (total, *labelled) in enumerate(table.tolist()):
-        if total:
-            left, right = (round(plot.left() + edge * axis.bar_width) for edge in (n, n + 1))
-            height, base = round(_height(total, top) * plot.height()), plot.bottom()
-            yield QRectF(left, base - height, right - left - 1, height), None
-            for verdict, count in zip(Verdict, labelled, strict=True):
-                if count:
-                    layer = max(height * count / total, THINNEST_LAYER)
-                    base -= layer
-                    yield QRectF(left, base, right - left - 1, layer), verdict

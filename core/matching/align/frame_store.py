@@ -81,7 +81,8 @@ class FrameStore:
                     first = last = missing.pop(0)
                     while (
                         missing
-                        and video.grabber.entry(missing[0] * _TILE_SECONDS) <= (last + 1) * _TILE_SECONDS
+                        and video.grabber.keyframe_time(missing[0] * _TILE_SECONDS)
+                        <= (last + 1) * _TILE_SECONDS
                     ):
                         last = missing.pop(0)
                     frames = stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS, hurried=True)

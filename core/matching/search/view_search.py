@@ -3,7 +3,7 @@
 import numpy as np
 
 from twinsight.core.matching.align.hypotheses import PIECE, weight
-from twinsight.core.matching.search.growing import Growing
+from twinsight.core.matching.search.growable_array import GrowableArray
 from twinsight.core.matching.search.hamming import HammingIndex, Hits
 from twinsight.core.media.frames import Pixels
 from twinsight.core.signature.signature import TURNS
@@ -25,10 +25,10 @@ _RELATIVE = np.einsum("bij,akj,tik->abt", TURNS, TURNS, TURNS).argmax(2)
 class ViewIndex:
     def __init__(self) -> None:
         self._index = HammingIndex(chunks=4)
-        self._turns = Growing(np.uint8)
-        self._ids = Growing(np.int64)
+        self._turns = GrowableArray(np.uint8)
+        self._ids = GrowableArray(np.int64)
         # Where each content's views end.
-        self._ends = Growing(np.int64)
+        self._ends = GrowableArray(np.int64)
 
     def add(self, ids: Pixels, counts: Pixels, codes: Pixels, turns: Pixels) -> None:
         """The views of these contents, one after the other."""
@@ -42,7 +42,9 @@ class ViewIndex:
 
         The same both ways.
         """
-        hits = self._index.near(np.ascontiguousarray(views["code"]), _RADIUS, reach=1, deepest=_DEEPEST)
+        hits = self._index.near(
+            np.ascontiguousarray(views["code"]), _RADIUS, probe_radius=1, bucket_limit=_DEEPEST
+        )
         ends = self._ends.rows
         owners = np.searchsorted(ends, hits.codes, side="right")
         starts = np.where(owners > 0, ends[owners - 1], 0)

@@ -56,7 +56,9 @@ def test_a_search_past_the_exact_radius_does_not_depend_on_how_the_index_grew(se
     at_once.add(codes)
     for start in range(0, len(codes), step):
         in_steps.add(codes[start : start + step])
-    np.testing.assert_array_equal(*(index.near(codes[:50], 13, reach=1) for index in (at_once, in_steps)))
+    np.testing.assert_array_equal(
+        *(index.near(codes[:50], 13, probe_radius=1) for index in (at_once, in_steps))
+    )
 
 
 def test_a_saved_index_is_used_and_grows_but_never_serves_another_library(shelf, home, monkeypatch):

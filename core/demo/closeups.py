@@ -25,7 +25,7 @@ from twinsight.core.demo.paint import (
     step,
     sunlight,
 )
-from twinsight.core.demo.stage import Scene
+from twinsight.core.demo.scene import Scene
 
 
 def _round(picture: Field, x: int, y: int, radius: int, squash: float = 1.0) -> tuple[Field, Field, Field]:
