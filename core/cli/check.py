@@ -27,6 +27,7 @@ def check(files: Sequence[Path], add: bool, library: Path | None) -> None:
     with Checker(library_path(library, existing=not add), isolated=True) as checker, meter(checker.job):
         for file in files:
             line: dict[str, Any] = {"path": file, "duplicate_of": None, "distance": None, "overlaps": []}
+            line["relation"] = None
             try:
                 answer = checker.check(file, add)
             except UnreadableError as error:
@@ -35,6 +36,7 @@ def check(files: Sequence[Path], add: bool, library: Path | None) -> None:
             else:
                 overlaps = [overlap._asdict() for overlap in answer.overlaps]
                 line.update(duplicate_of=answer.duplicate_of, distance=answer.distance, overlaps=overlaps)
+                line["relation"] = answer.relation
                 if answer.out_of_reach and not answer.duplicate_of:
                     line["out_of_reach"] = answer.out_of_reach
                     say(f"{file} may be a copy of {answer.out_of_reach[0]}, which is offline or has changed.")

@@ -59,11 +59,11 @@ def open_library(path: Path | None, existing: bool = False) -> Iterator["Library
 
 
 def _catch_up(library: "Library") -> None:
-    from twinsight.core.grouping import originals
+    from twinsight.core.indexing import derived
     from twinsight.core.indexing.hashing import hash_labelled
     from twinsight.core.jobs.progress import Job
 
     with library.unsynced():
-        originals.refresh(library)
+        derived.refresh(library)
         hash_labelled(library, Job())
     library.back_up()

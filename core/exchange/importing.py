@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -14,7 +14,7 @@ import dateutil.parser
 from twinsight.core.exchange import content_ids, tables
 from twinsight.core.exchange.escaping import unescape_path
 from twinsight.core.exchange.tables import Columns, Row, TableError
-from twinsight.core.library import files, labels, listings, lookup, queue
+from twinsight.core.library import files, labels, listings, lookup
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Label, PairKey, Verdict
@@ -112,10 +112,7 @@ def apply(library: Library, planned: Plan, replace_labels: bool = False) -> int:
         wanted = [label for label in planned.new if label.key not in labelled_since]
         chosen = {label.key: label for label in wanted + (planned.replacements if replace_labels else [])}
         candidates.add(library, chosen)
-        for key, (distance, bits, version) in queue.distances(library, chosen).items():
-            seen = distance if version else None
-            chosen[key] = replace(chosen[key], distance=seen, dhash_distance=bits, matcher_version=version)
-        labels.record(library, chosen)
+        verdicts.record(library, list(chosen.values()))
     return len(chosen)
 
 

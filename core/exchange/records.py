@@ -23,7 +23,7 @@ BATCH = 250
 
 
 def columns(selection: Selection) -> tuple[str, ...]:
-    return (*_COLUMNS, "split") if selection.options.split else _COLUMNS
+    return (*_COLUMNS, *(["split"] if selection.options.split else []), "relation")
 
 
 def with_pairs(library: Library, entries: Sequence[Entry], job: Job) -> Iterator[tuple[Entry, Pair]]:
@@ -39,24 +39,23 @@ def with_pairs(library: Library, entries: Sequence[Entry], job: Job) -> Iterator
             key = entry.key
             yield (
                 entry,
-                found.get(key) or Pair(loose[key.a], loose[key.b], Kind.PHOTO, 100, None, None, 0, None),
+                found.get(key) or Pair(loose[key.a], loose[key.b], Kind.PHOTO, None, None, None, 0, None),
             )
 
 
 def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
     label, alignment, (path_a, path_b) = entry.label, pair.alignment, pair.paths
     alignment = None if pair.kind is Kind.LISTING else alignment
-    compared = pair.matcher_version > 0 or pair.identical
     return {
         "path_a": path_text(path_a),
         "path_b": path_text(path_b),
         "verdict": entry.verdict.value,
-        "distance": round(pair.distance, 3) if compared else None,
+        "distance": None if pair.distance is None else round(pair.distance, 3),
         "dhash_distance": pair.dhash_distance,
         "content_id_a": content_ids.of(pair.a),
         "content_id_b": content_ids.of(pair.b),
         "kind": "+".join(sorted(entry.kinds)),
-        "matcher_version": pair.matcher_version if compared else None,
+        "matcher_version": pair.matcher_version or None,
         "extent": alignment.extent.value if alignment else None,
         "alignment": _alignment(alignment) if alignment else None,
         "segments": [list(segment) for segment in segments(pair)] if alignment else [],
@@ -67,6 +66,7 @@ def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
         "note": label.note if label else "",
         "inferred": label is None,
         "split": entry.split,
+        "relation": pair.relation.value if pair.relation else None,
     }
 
 

@@ -2,21 +2,17 @@
 
 import os
 import time
-import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
 from twinsight.core.media import formats
+from twinsight.core.model.text import folded
 
 _SUBTITLES = frozenset({".ass", ".idx", ".smi", ".srt", ".ssa", ".sub", ".sup", ".vtt"})
 _SIDECARS = _SUBTITLES | {".aae", ".dop", ".lrv", ".pp3", ".thm", ".xmp"}
 _LIVE_CLIPS = frozenset({".mov", ".mp4"})
 # Seconds for which a folder's listing is trusted. Listing it again for every file would be quadratic.
 _FRESH = 2.0
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _role(path: Path) -> str:
@@ -45,23 +41,23 @@ class Companions:
         return [
             other
             for other in named
-            if formats.is_media_name(other.name) and _folded(other.stem) == _folded(path.stem)
+            if formats.is_media_name(other.name) and folded(other.stem) == folded(path.stem)
         ]
 
     def sidecars(self, path: Path) -> list[Path]:
         """Such as `a.xmp`, `a.jpg.xmp` and `a.en.srt`."""
         named = self._named(path)
-        stems = {_folded(other.stem) for other in named if formats.is_media_name(other.name)}
-        names = {_folded(other.name) for other in named if formats.is_media_name(other.name)}
-        stem = _folded(path.stem)
+        stems = {folded(other.stem) for other in named if formats.is_media_name(other.name)}
+        names = {folded(other.name) for other in named if formats.is_media_name(other.name)}
+        stem = folded(path.stem)
         # `a.png.xmp` is not `a.jpg`'s, nor is `a.part2.srt` `a.mp4`'s while there is an `a.part2.mp4`.
         others = tuple(
-            f"{name}." for name in stems | names if len(name) > len(stem) and name != _folded(path.name)
+            f"{name}." for name in stems | names if len(name) > len(stem) and name != folded(path.name)
         )
         return [
             other
             for other in named
-            if formats.suffix_of(other.name) in _SIDECARS and not _folded(other.name).startswith(others)
+            if formats.suffix_of(other.name) in _SIDECARS and not folded(other.name).startswith(others)
         ]
 
     def _named(self, path: Path) -> list[Path]:
@@ -70,7 +66,7 @@ class Companions:
         if listed is None or time.monotonic() - listed > _FRESH:
             names = _by_stem(path.parent)
             self._listings[path.parent] = time.monotonic(), names
-        beside = (path.with_name(name) for name in names.get(_folded(path.stem), ()) if name != path.name)
+        beside = (path.with_name(name) for name in names.get(folded(path.stem), ()) if name != path.name)
         return sorted(other for other in beside if os.path.lexists(other))
 
 
@@ -81,7 +77,7 @@ def _by_stem(folder: Path) -> dict[str, list[str]]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     for name in listing:
-        stem = _folded(name)
+        stem = folded(name)
         while stem := stem.rpartition(".")[0]:
             names[stem].append(name)
     return names

@@ -5,13 +5,15 @@ Nothing here is stored: it is worked out from the current labels, so it goes whe
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from twinsight.core.library import links
 from twinsight.core.library.database import Library
 from twinsight.core.library.links import Link
 from twinsight.core.model.alignment import Extent
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Verdict
 
@@ -43,38 +45,25 @@ def joins(link: Link) -> bool:
     return bool(one and other and math.isclose(one, other, abs_tol=SAME_LENGTH))
 
 
-def reach(neighbours: Mapping[int, Iterable[int]], start: int) -> dict[int, int]:
-    """Everything connected to `start`, nearest first, each with the one that it was reached from."""
-    came_from, queue = {start: start}, [start]
-    for one in queue:
-        for other in neighbours.get(one, ()):
-            if other not in came_from:
-                came_from[other] = one
-                queue.append(other)
-    return came_from
-
-
 class Groups:
     """What some labels amount to. A group's id is that of its earliest content."""
 
     def __init__(self, labelled: Iterable[Link]) -> None:
         self._verdicts: dict[tuple[int, int], str] = {}
         self._joined: dict[int, list[int]] = defaultdict(list)
-        loose = []
+        sets, loose = DisjointSets(), []
         for link in labelled:
             self._verdicts[link.a, link.b] = link.verdict
             if not joins(link):
                 loose.append(link)
             elif link.a != link.b:
+                sets.join(link.a, link.b)
                 self._joined[link.a].append(link.b)
                 self._joined[link.b].append(link.a)
 
-        self._group: dict[int, int] = {}
-        self.members: dict[int, tuple[int, ...]] = {}
-        for first in sorted(self._joined):
-            if first not in self._group:
-                self.members[first] = tuple(sorted(reach(self._joined, first)))
-                self._group.update(dict.fromkeys(self.members[first], first))
+        self._group = {member: sets.root(member) for member in sorted(self._joined)}
+        by_group = groupby(sorted(self._group, key=self.group_of), self.group_of)
+        self.members = {group: tuple(members) for group, members in by_group}
 
         self._apart: dict[PairKey, list[PairKey]] = defaultdict(list)
         self._parts: dict[PairKey, PairKey] = {}
@@ -98,6 +87,10 @@ class Groups:
     def copies_of(self, content_id: int) -> tuple[int, ...]:
         """The members of its group, itself among them."""
         return self.members.get(self.group_of(content_id), (content_id,))
+
+    def with_copies(self, content_ids: Iterable[int]) -> set[int]:
+        """All members of these contents' groups."""
+        return {member for group in set(map(self.group_of, content_ids)) for member in self.copies_of(group)}
 
     def labelled(self, key: PairKey) -> Verdict | None:
         verdict = self._verdicts.get(key)
@@ -136,7 +129,13 @@ class Groups:
         return *self._chain(key.a, near), part, *self._chain(far, key.b)
 
     def _chain(self, start: int, end: int) -> tuple[PairKey, ...]:
-        toward_end, chain = reach(self._joined, end), []
+        """The shortest, by breadth-first search."""
+        toward_end, queue, chain = {end: end}, [end], []
+        for one in queue:
+            for other in self._joined.get(one, ()):
+                if other not in toward_end:
+                    toward_end[other] = one
+                    queue.append(other)
         while start != end:
             chain.append(PairKey.of(start, toward_end[start]))
             start = toward_end[start]
@@ -180,10 +179,10 @@ def inferred_around(library: Library, changed: Iterable[PairKey]) -> dict[PairKe
     """
     ends = {end for key in changed for end in key}
     near = around(library, ends)
-    members = {member for group in map(near.group_of, ends) for member in near.copies_of(group)}
+    members = near.with_copies(ends)
     # A confirmed part can start or end a contradiction in the group at its other end.
     parts = (link for link in links.touching(library, members) if link.verdict == Verdict.DUPLICATE)
     if beyond := {end for link in parts for end in (link.a, link.b)} - members:
         near = around(library, members | beyond)
-        members.update(member for end in beyond for member in near.copies_of(end))
+        members |= near.with_copies(beyond)
     return {key: near.inferred(key) for key in links.candidates(library, members)}

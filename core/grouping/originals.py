@@ -1,20 +1,23 @@
-"""Which file each file is a duplicate of.
+"""Which file each file is a duplicate of: the one definition, for stored files and checked ones.
 
-A group of confirmed copies has one original. That is the curator's keeper; else the original of the best
-placed group that holds all of it; else its own earliest file. Keepers are placed first, and the rest in
-the order of first sight. Only a better placed group counts, so a change spreads one way and ends.
+Byte-identical and confirmed whole copies form a group, which counts as one file. Groups are ranked: those
+with a keeper first, then in the order of first sight. A group's original is the closest better-ranked group
+that it matches directly and that holds all of it; or that group's own original, if it matches that too.
+Since only better-ranked groups count, a change spreads one way and ends.
 """
 
+import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from twinsight.core.grouping import groups
-from twinsight.core.library import files, keepers, links, originals
+from twinsight.core.library import files, keepers, links, stale
 from twinsight.core.library.database import Library
+from twinsight.core.library.files import File
 from twinsight.core.library.links import Link
-from twinsight.core.library.originals import Original
+from twinsight.core.library.stale import Stale
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.pairs import PairKey, Verdict
 
@@ -22,44 +25,23 @@ from twinsight.core.model.pairs import PairKey, Verdict
 _BATCH = 100
 
 
-def refresh(library: Library, seconds: float = float("inf")) -> None:
-    """Bring `duplicate_of` up to date with all that has changed, or work at it for about this long."""
+def refresh(library: Library, seconds: float = math.inf) -> None:
+    """Bring the stored `duplicate_of` up to date, or work at it for about this long."""
     if library.read_only:
         return
-    originals.follow_thresholds(library)
+    stale.note_moved_thresholds(library)
     end = time.monotonic() + seconds
-    while originals.any_stale(library) and time.monotonic() < end:
+    while time.monotonic() < end and any(stale.earliest(library, s, 1) for s in (Stale.RANK, Stale.ORIGINAL)):
         with library.transaction():
-            stale = originals.take_stale(library, _BATCH)
-            _Neighbourhood(library, {content_id for content_id, _ in stale}).settle(stale)
+            reranked = stale.take(library, Stale.RANK, _BATCH)
+            _update(library, {*reranked, *stale.take(library, Stale.ORIGINAL, _BATCH)}, reranked)
 
 
-def best_placed(library: Library, holders: Iterable[int]) -> Original | None:
-    """The original of a file from outside the library that these contents hold."""
-    ids = set(holders)
-    places = _places(library, groups.around(library, ids), ids)
-    return originals.of_file(library, min(places.values()).file_id) if places else None
-
-
-class _Place(NamedTuple):
-    """Of a group, with the file that stands for it."""
-
-    unchosen: bool
-    file_id: int
-
-
-def _places(library: Library, near: groups.Groups, ids: set[int]) -> dict[int, _Place]:
-    """For each group of these contents that has a file."""
-    members = {member for group in set(map(near.group_of, ids)) for member in near.copies_of(group)}
-    first = files.first_of(library, members)
-    places: dict[int, _Place] = {}
-    for content_id, path in keepers.chosen(library, first).items():
-        file = files.at(library, path)
-        chosen = file.id if file and file.content_id == content_id else first[content_id]
-        places.setdefault(near.group_of(content_id), _Place(False, chosen))
-    for content_id in sorted(first, key=first.__getitem__):
-        places.setdefault(near.group_of(content_id), _Place(True, first[content_id]))
-    return places
+def among(library: Library, holders: Mapping[int, float]) -> File | None:
+    """The original of a file from outside the library, given the distances of the contents that hold it."""
+    ranking = _Ranking(library, holders)
+    closest_last = sorted(holders, key=holders.__getitem__, reverse=True)
+    return ranking.original({ranking.groups.group_of(n): holders[n] for n in closest_last})
 
 
 def holds(link: Link, holder: int) -> bool:
@@ -71,59 +53,79 @@ def holds(link: Link, holder: int) -> bool:
     return link.extent in (None, Extent.WHOLE, Extent.B_IN_A if holder == link.a else Extent.A_IN_B)
 
 
-class _Neighbourhood:
-    """The groups of some contents, and the groups next to those."""
+class _Rank(NamedTuple):
+    """Lower is better. `file_id` is the file that stands for the group: its keeper, or its earliest."""
 
-    def __init__(self, library: Library, ids: set[int]) -> None:
+    has_no_keeper: bool
+    file_id: int
+
+
+class _Ranking:
+    """The groups of some contents, and the rank of each that has a file."""
+
+    def __init__(self, library: Library, ids: Collection[int]) -> None:
         self._library = library
-        own = groups.around(library, ids)
-        members = {member for group in set(map(own.group_of, ids)) for member in own.copies_of(group)}
-        touching = links.touching(library, members) + originals.matched(library, members)
-        ends = members.union(*((link.a, link.b) for link in touching))
-        self._groups = groups.around(library, ends)
-        self._places = _places(library, self._groups, ends)
-        self._neighbours: dict[int, set[int]] = defaultdict(set)
-        self._holders: dict[int, set[int]] = defaultdict(set)
-        self._apart: dict[int, set[int]] = defaultdict(set)
-        for link in touching:
-            for near, far in ((link.a, link.b), (link.b, link.a)):
-                group, other = self._groups.group_of(near), self._groups.group_of(far)
-                if group == other:
-                    continue
-                self._neighbours[group].add(other)
-                if link.verdict == Verdict.DISTINCT:
-                    self._apart[group].add(other)
-                elif holds(link, far):
-                    self._holders[group].add(other)
+        self.groups = groups.around(library, ids)
+        self.ranks: dict[int, _Rank] = {}
+        first = files.first_of(library, self.groups.with_copies(ids))
+        for content_id, path in keepers.chosen(library, first).items():
+            file = files.at(library, path)
+            chosen = file.id if file and file.content_id == content_id else first[content_id]
+            self.ranks.setdefault(self.groups.group_of(content_id), _Rank(False, chosen))
+        for content_id in sorted(first, key=first.__getitem__):
+            self.ranks.setdefault(self.groups.group_of(content_id), _Rank(True, first[content_id]))
 
-    def settle(self, stale: list[tuple[int, bool]]) -> None:
-        wanted = {self._groups.group_of(content_id) for content_id, _ in stale}
-        moved = {self._groups.group_of(content_id) for content_id, around in stale if around}
-        again = {other for group in moved for other in self._neighbours[group]}
-        for group in sorted(wanted & self._places.keys(), key=self._places.__getitem__):
-            again.discard(group)
-            if self._point(group):
-                again |= self._neighbours[group] - self._before(group, self._neighbours[group])
-        originals.note_stale(self._library, again)
+    def file_of(self, group: int) -> File:
+        return files.by_id(self._library, self.ranks[group].file_id)
 
-    def _before(self, group: int, others: set[int]) -> set[int]:
-        return {
-            other for other in others if other in self._places and self._places[other] < self._places[group]
+    def outranks(self, one: int, other: int) -> bool:
+        return one in self.ranks and self.ranks[one] < self.ranks[other]
+
+    def original(self, holders: Mapping[int, float]) -> File | None:
+        """Among groups, each with its distance."""
+        present = sorted((holders[group], self.ranks[group]) for group in holders if group in self.ranks)
+        matched = {rank.file_id for _, rank in present}
+        chosen, next_id = None, present[0][1].file_id if present else None
+        while next_id is not None and next_id in matched:
+            matched.remove(next_id)
+            chosen = files.by_id(self._library, next_id)
+            next_id = chosen.duplicate_of
+        return chosen
+
+
+def _update(library: Library, ids: set[int], reranked: Collection[int]) -> None:
+    """Store the originals of these contents' groups, and note the groups that may depend on the result."""
+    members = groups.around(library, ids).with_copies(ids)
+    touching = links.touching(library, members) + links.matches(library, members)
+    ranking = _Ranking(library, members.union(*((link.a, link.b) for link in touching)))
+    known, ranks = ranking.groups, ranking.ranks
+    neighbours: dict[int, set[int]] = defaultdict(set)
+    rejected: dict[int, set[int]] = defaultdict(set)
+    holders: dict[int, dict[int, float]] = defaultdict(dict)
+    for link in touching:
+        for near, far in ((link.a, link.b), (link.b, link.a)):
+            group, other = known.group_of(near), known.group_of(far)
+            if group == other:
+                continue
+            neighbours[group].add(other)
+            if link.verdict == Verdict.DISTINCT:
+                rejected[group].add(other)
+            elif holds(link, far):
+                distance = math.inf if link.distance is None else link.distance
+                holders[group][other] = min(distance, holders[group].get(other, math.inf))
+
+    again = {other for content_id in reranked for other in neighbours[known.group_of(content_id)]}
+    for group in sorted(ranks.keys() & map(known.group_of, ids), key=ranks.__getitem__):
+        again.discard(group)
+        eligible = {
+            other: distance
+            for other, distance in holders[group].items()
+            if ranks[group].has_no_keeper and ranking.outranks(other, group) and other not in rejected[group]
         }
-
-    def _point(self, group: int) -> bool:
-        original, changed = self._original(group), False
-        for member in self._groups.copies_of(group):
-            # In a group with a contradiction, and for identical copies that were rejected.
-            rejected = self._groups.labelled(PairKey.of(member, original.content_id)) is Verdict.DISTINCT
-            changed |= originals.point(self._library, member, None if rejected else original.id)
-        return changed
-
-    def _original(self, group: int) -> Original:
-        place, apart = self._places[group], self._apart[group]
-        holders = self._before(group, self._holders[group] - apart) if place.unchosen else set()
-        for holder in sorted(holders, key=self._places.__getitem__):
-            original = originals.of_file(self._library, self._places[holder].file_id)
-            if self._groups.group_of(original.content_id) not in apart:
-                return original
-        return originals.itself(self._library, place.file_id)
+        original = ranking.original(eligible) or ranking.file_of(group)
+        for member in known.copies_of(group):
+            # A rejection inside a group: a contradiction, or identical copies that were labelled distinct.
+            distinct = known.labelled(PairKey.of(member, original.content_id)) is Verdict.DISTINCT
+            if files.set_original(library, member, None if distinct else original.id):
+                again.update(other for other in neighbours[group] if not ranking.outranks(other, group))
+    stale.note(library, Stale.ORIGINAL, again)

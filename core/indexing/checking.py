@@ -25,16 +25,17 @@ from twinsight.core.library import (
     problems,
     settings,
 )
-from twinsight.core.library import originals as stored
 from twinsight.core.library.database import Library, default_path
+from twinsight.core.library.files import File
 from twinsight.core.library.links import Link
+from twinsight.core.matching.evidence import UNRELATED
 from twinsight.core.matching.subject import Subject
 from twinsight.core.media import identity
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.answers import Answer, Overlap
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Facts
-from twinsight.core.model.pairs import PairKey, Verdict, is_match
+from twinsight.core.model.pairs import PairKey, Relation, Verdict, is_match
 
 _OUTSIDE = 0  # Stands for the checked file where a content id is expected.
 
@@ -45,6 +46,7 @@ class _Copy(NamedTuple):
     content: Content
     distance: float
     alignment: Alignment | None
+    relation: Relation | None
 
     def holds(self, facts: Facts) -> bool:
         other, extent = self.content.facts, self.alignment.extent if self.alignment else None
@@ -136,8 +138,10 @@ class Checker:
             label = given.get(PairKey.of(known or _OUTSIDE, match.content.id))
             within = settings.is_within(library, match.kind, match.distance, match.dhash_distance)
             if match.content.paths and is_match(label.verdict if label else None, within):
-                copies.append(_Copy(match.content, match.distance, match.alignment))
-        best = originals.best_placed(library, (copy.content.id for copy in copies if copy.holds(facts)))
+                copies.append(_Copy(match.content, match.distance, match.alignment, match.relation))
+        best = originals.among(
+            library, {copy.content.id: copy.distance for copy in copies if copy.holds(facts)}
+        )
         own = Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ())
         unaligned = (match.content.id for match in matches if match.alignment is None)
         return replace(_answer(asked, own, best, copies), out_of_reach=self._out_of_reach(unaligned))
@@ -157,15 +161,17 @@ class Checker:
     def _stored(self, asked: Path, content_id: int, file_id: int, further_copy: bool = False) -> Answer:
         library = self._library
         own = contents.load(library, [content_id])[content_id]
-        found = stored.matched(library, [content_id]) + links.touching(library, [content_id])
+        found = links.matches(library, [content_id]) + links.touching(library, [content_id])
         keys = [PairKey(link.a, link.b) for link in found if link.verdict == Verdict.DUPLICATE]
-        copies = [_Copy(own, 0.0, Alignment())]
+        copies = [_Copy(own, 0.0, Alignment(), Relation.IDENTICAL)]
         for pair in pairs.load(library, keys):
-            if pair.a.id == content_id:
-                copies.append(_Copy(pair.b, pair.distance, pair.alignment))
-            else:
-                copies.append(_Copy(pair.a, pair.distance, pair.alignment and pair.alignment.swapped()))
-        original = stored.of_file(library, file_id)
+            other, alignment = pair.b, pair.alignment
+            if pair.a.id != content_id:
+                other, alignment = pair.a, alignment and alignment.swapped()
+            copies.append(
+                _Copy(other, UNRELATED if pair.distance is None else pair.distance, alignment, pair.relation)
+            )
+        original = files.by_id(library, files.by_id(library, file_id).duplicate_of or file_id)
         if original.content_id != content_id:
             copies = [copy for copy in copies if copy.content.id != content_id]
         is_copy = further_copy or original.id != file_id
@@ -173,18 +179,14 @@ class Checker:
         return replace(answer, out_of_reach=self._out_of_reach(comparisons.waiting_for(library, content_id)))
 
 
-def _answer(asked: Path, own: Content, original: stored.Original | None, copies: list[_Copy]) -> Answer:
+def _answer(asked: Path, own: Content, original: File | None, copies: list[_Copy]) -> Answer:
     facts = own.facts
     copies = sorted(copies, key=lambda copy: (copy.distance, copy.content.id))
     # A film that came after its clip holds all of it, and yet is not its original.
     overlaps = tuple(c.as_overlap() for c in copies if not c.holds(facts) or (c.is_longer and not original))
     if original is None:
         return Answer(asked, own, None, None, overlaps)
-    distances = {copy.content.id: round(copy.distance, 2) for copy in copies if copy.holds(facts)}
-    return Answer(
-        asked,
-        own,
-        original.path,
-        distances.get(original.content_id, min(distances.values(), default=None)),
-        overlaps,
-    )
+    # The original may be a confirmed copy of the file that matched.
+    holders = sorted((c for c in copies if c.holds(facts)), key=lambda c: c.content.id != original.content_id)
+    distance, relation = (round(holders[0].distance, 2), holders[0].relation) if holders else (None, None)
+    return Answer(asked, own, original.path, distance, overlaps, relation=relation)

@@ -9,8 +9,9 @@ from twinsight.core.indexing.agenda import Agenda
 from twinsight.core.indexing.candidates import FULL_GROUP, Finder, dhash_radius
 from twinsight.core.indexing.comparing import Comparisons, Results, compare_here
 from twinsight.core.indexing.scoring import Scorer
-from twinsight.core.library import comparisons, contents, evidence, pairs, signatures
+from twinsight.core.library import comparisons, contents, evidence, pairs, signatures, stale
 from twinsight.core.library.database import Library
+from twinsight.core.library.stale import Stale
 from twinsight.core.matching.evidence import DOUBTFUL, MATCHER_VERSION, UNRELATED, Evidence
 from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.subject import Subject
@@ -18,7 +19,7 @@ from twinsight.core.matching.templates import concerns_templates
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Kind
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.pairs import PairKey, Relation
 from twinsight.core.signature.hashes import dhash_distance
 
 # Comparisons in one task. More share the cost of a message; fewer show pairs sooner.
@@ -34,6 +35,7 @@ class Match:
     distance: float
     dhash_distance: int | None
     alignment: Alignment | None
+    relation: Relation
 
 
 class Pairing:
@@ -74,7 +76,7 @@ class Pairing:
         while True:
             batch = min(_BATCH, 1 + len(self._agenda) // shares)
             keys, needless = ([self._alone.pop()], []) if self._alone else self._agenda.take(batch)
-            comparisons.finish(self._library, needless)
+            self._alone += comparisons.dismiss(self._library, needless, MATCHER_VERSION)
             if keys:
                 subjects = self._subjects({content_id for key in keys for content_id in key})
                 # A content that has no file now waits for a later scan.
@@ -83,6 +85,8 @@ class Pairing:
                     self._agenda.done(key, False)
                 if present:
                     return Comparisons(present, subjects)
+            elif self._alone:
+                continue
             elif self._unsearched:
                 self.add(self._unsearched.popleft())
             else:
@@ -90,7 +94,6 @@ class Pairing:
 
     def accept(self, task: Comparisons, results: Results) -> None:
         with self._library.transaction():
-            comparisons.finish(self._library, results)
             for key in task.keys:
                 found = results.get(key)
                 if key in results:
@@ -114,7 +117,6 @@ class Pairing:
             self.accept(task, {})
 
     def finish(self) -> None:
-        Scorer(self._library).rescore()
         if self._made_finder:
             self._made_finder.save()
 
@@ -128,7 +130,9 @@ class Pairing:
             except UnreadableError:
                 found = None
             bits = dhash_distance(subject.signature.dhashes, other.signature.dhashes)
-            distance = scorer.distance(found, None, content_id) if found else UNRELATED
+            distance, relation = (
+                scorer.score(found, None, content_id) if found else (UNRELATED, Relation.UNRELATED)
+            )
             matches.append(
                 Match(
                     known[content_id],
@@ -136,6 +140,7 @@ class Pairing:
                     distance,
                     bits,
                     found.alignment if found else None,
+                    relation,
                 )
             )
         return sorted(matches, key=lambda match: (match.distance, match.content.id))
@@ -145,13 +150,27 @@ class Pairing:
         bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
         if found:
             packed = found.to_bytes()
-            pairs.save(library, key, kind, found.distance, bits, found.alignment, MATCHER_VERSION, packed)
+            pairs.save(
+                library,
+                key,
+                kind,
+                found.distance,
+                bits,
+                found.alignment,
+                MATCHER_VERSION,
+                packed,
+                found.relation,
+            )
             if concerns_templates(found):
-                evidence.mark_unscored(library, key)
+                stale.note(library, Stale.SCORES, key)
             return
         # Strangers whose dHashes are close are what a threshold on that measure has to be judged by.
-        if (bits is not None and bits <= dhash_radius(library, kind)) or pairs.load(library, [key]):
-            pairs.save(library, key, kind, UNRELATED, bits, None, MATCHER_VERSION)
+        if (bits is not None and bits <= dhash_radius(library, kind)) or comparisons.dismiss(
+            library, [key], MATCHER_VERSION
+        ):
+            pairs.save(
+                library, key, kind, UNRELATED, bits, None, MATCHER_VERSION, relation=Relation.UNRELATED
+            )
 
     def _propose_copies_of(self, content_id: int, newcomer: int) -> None:
         """Two copies of the same part of a file are worth comparing, even if the search did not meet them."""

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinsight.core.grouping import originals
+from twinsight.core.indexing import derived
 from twinsight.core.indexing.hashing import hash_labelled
 from twinsight.core.indexing.line import Line
 from twinsight.core.indexing.recognition import needs_reading
@@ -97,7 +97,8 @@ class Scanner:
         links = self._index(found)
         with self._noting_changes():
             gone = files.forget_offline(library, found.gone)
-        originals.refresh(library)
+        with self._noting_changes():
+            derived.refresh(library)
         hash_labelled(library, job, Stage.HASHING)
         offline = sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
         changed = len(found.changed) - links

@@ -13,11 +13,12 @@ from queue import Empty, SimpleQueue
 
 from twinsight.core import log
 from twinsight.core.grouping import originals
+from twinsight.core.indexing import derived
 from twinsight.core.indexing.hashing import hash_labelled
 from twinsight.core.indexing.keeping_up import KeepingUp
 from twinsight.core.indexing.messages import Check, Checked, Failed, Report, Request, Scan, Status, Switch
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.jobs.progress import Cancelled, Job
+from twinsight.core.jobs.progress import Cancelled, Job, Stage
 from twinsight.core.jobs.workers import LocalWorkers, step_back
 from twinsight.core.library.database import Library
 
@@ -137,7 +138,10 @@ class Service:
                     self._guarded(partial(library.explaining()(react), library))
 
     def _keep(self, library: Library) -> None:
-        originals.refresh(library)
+        if self._job.progress.stage is Stage.IDLE:
+            derived.refresh(library)
+        else:
+            originals.refresh(library)  # The scan rescores at its end, when the templates are complete.
         library.back_up(0 if self._over.is_set() else _BACKUP_REST_SECONDS)
 
     def _hash(self, library: Library) -> None:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +17,8 @@ from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 BUSY_SECONDS = 30
 # The ids in a statement's first parameter, a JSON array, which unlike `?, ?, …` may be of any length.
 WANTED = "(SELECT value FROM json_each(?1))"
+# For lists and counts that need a number: a pair that waits to be compared goes with the farthest.
+DISTANCE_OR_FARTHEST = "coalesce(distance, 100.0)"
 # Larger batches write faster, and keep other writers waiting longer.
 _BATCH_ROWS = 1000
 _CAUSES = {
@@ -98,8 +100,12 @@ class Library:
         self.sql.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
 
     def _migrate(self, version: int) -> None:
-        self.require_writable()
-        if version:
+        if self.read_only:
+            # An old library that cannot be written is viewed through a temporary copy.
+            with closing(self.sql) as original:
+                self.sql = sqlite3.connect("", isolation_level=None)
+                original.backup(self.sql)
+        elif version:
             backups.before_migration(self.sql, self.path, version)
         try:
             schema.migrate(self.sql, version)

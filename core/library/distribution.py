@@ -59,7 +59,8 @@ class Scale:
 class Distribution:
     """Pairs at each step of a scale: all of them, and those that carry each verdict.
 
-    Pairs that have no value of the measure (blank pictures have no dHash distance) are not counted.
+    Pairs that have no value of the measure are not counted: blank pictures have no dHash distance, and a
+    pair that waits to be compared has no `distance`.
     """
 
     scale: Scale
@@ -95,7 +96,8 @@ def load(library: Library, kind: Kind, measure: Measure) -> Distribution:
     scale = Scale(kind, measure)
     tops = scale.values.tolist()
     rows = library.sql.execute(
-        f"SELECT (SELECT count(*) FROM pairs WHERE kind = ? AND {measure} > json_extract(step.value, '$[0]')"
+        f"SELECT (SELECT count(*) FROM listed_pairs WHERE kind = ?"
+        f" AND {measure} > json_extract(step.value, '$[0]')"
         f" AND {measure} <= json_extract(step.value, '$[1]')) FROM json_each(?) step",
         (kind.value, json.dumps(list(zip([-1, *tops], tops, strict=False)))),
     )
@@ -110,7 +112,7 @@ def relabelled(library: Library, earlier: Distribution) -> Distribution:
 def _with_labels(library: Library, scale: Scale, total: Counts) -> Distribution:
     values: dict[str, list[float]] = {verdict: [] for verdict in Verdict}
     for verdict, value in library.sql.execute(
-        f"SELECT verdict, {scale.measure} FROM labels CROSS JOIN pairs USING (a, b)"
+        f"SELECT verdict, {scale.measure} FROM labels CROSS JOIN listed_pairs USING (a, b)"
         f" WHERE kind = ? AND {scale.measure} IS NOT NULL",
         (scale.kind.value,),
     ):

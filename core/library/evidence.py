@@ -1,14 +1,20 @@
 """The stored evidence of pairs, from which their distances are scored."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
 
+from twinsight.core.library import stale
 from twinsight.core.library.database import Library
-from twinsight.core.matching.evidence import Evidence
+from twinsight.core.library.stale import Stale
+from twinsight.core.matching.evidence import MATCHER_VERSION, Evidence, Score
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.pairs import PairKey
 
-_OF = "FROM pairs WHERE (a = ?1 OR b = ?1) AND evidence IS NOT NULL"
+# Evidence against a file that is gone does not count, so that scores are what a new library would give.
+_OF = (
+    f"FROM pairs WHERE (a = ?1 OR b = ?1) AND evidence IS NOT NULL AND +matcher_version = {MATCHER_VERSION}"
+    " AND EXISTS (SELECT 1 FROM files WHERE content_id = a + b - ?1)"
+)
 
 
 def of(library: Library, content_id: int) -> dict[int, Evidence]:
@@ -40,20 +46,14 @@ def close_to(
     }
 
 
-def mark_unscored(library: Library, ids: Iterable[int]) -> None:
+def set_scores(library: Library, content_id: int, scores: Mapping[int, Score]) -> None:
+    """For this content's pairs with these others."""
+    update = (
+        "UPDATE pairs SET distance = ?3, relation = ?4"
+        " WHERE a = ?1 AND b = ?2 AND (distance, relation) IS NOT (?3, ?4)"
+    )
     with library.transaction():
-        library.sql.executemany("INSERT OR IGNORE INTO unscored VALUES (?)", ((i,) for i in ids))
-
-
-def unscored(library: Library) -> list[int]:
-    return [row[0] for row in library.sql.execute("SELECT content_id FROM unscored")]
-
-
-def set_distances(library: Library, content_id: int, distances: dict[int, float]) -> None:
-    """For its pairs with these others. It then counts as scored."""
-    with library.transaction():
-        library.sql.executemany(
-            "UPDATE pairs SET distance = ?3 WHERE a = ?1 AND b = ?2 AND distance != ?3",
-            ((*PairKey.of(content_id, other), distance) for other, distance in distances.items()),
-        )
-        library.sql.execute("DELETE FROM unscored WHERE content_id = ?", (content_id,))
+        for other, score in scores.items():
+            key = PairKey.of(content_id, other)
+            if library.sql.execute(update, (*key, score.distance, score.relation)).rowcount:
+                stale.note(library, Stale.ORIGINAL, key)

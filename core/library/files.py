@@ -27,21 +27,37 @@ class File:
     content_id: int
     offline: bool
     stamp: Stamp
+    duplicate_of: int | None
 
 
 def _select(library: Library, condition: str, *values: object) -> list[File]:
     rows = library.sql.execute(
-        f"SELECT id, path, content_id, offline, size, modified_ns, changed_ns FROM files WHERE {condition}",
+        "SELECT id, path, content_id, offline, duplicate_of, size, modified_ns, changed_ns"
+        f" FROM files WHERE {condition}",
         values,
     )
     return [
-        File(id_, to_path(path), content_id, bool(offline), Stamp(*stamp))
-        for id_, path, content_id, offline, *stamp in rows
+        File(id_, to_path(path), content_id, bool(offline), Stamp(*stamp), original)
+        for id_, path, content_id, offline, original, *stamp in rows
     ]
 
 
 def at(library: Library, path: Path) -> File | None:
     return next(iter(_select(library, "path = ?", os.fsencode(path))), None)
+
+
+def by_id(library: Library, file_id: int) -> File:
+    return _select(library, "id = ?", file_id)[0]
+
+
+def set_original(library: Library, content_id: int, original: int | None) -> bool:
+    """Make a file the `duplicate_of` of all other files of a content, and say whether that changed any."""
+    changed = library.sql.execute(
+        "UPDATE files SET duplicate_of = nullif(?1, id)"
+        " WHERE content_id = ?2 AND duplicate_of IS NOT nullif(?1, id)",
+        (original, content_id),
+    )
+    return changed.rowcount > 0
 
 
 def by_inode(library: Library, inode: int, size: int) -> list[File]:

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from twinsight.core.library import settings
 from twinsight.core.library.database import WANTED, Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Threshold
 
 _LINKS = (
-    "SELECT l.a, l.b, l.verdict, p.extent, a.kind, b.kind, a.duration, b.duration FROM labels l"
-    " JOIN contents a ON a.id = l.a JOIN contents b ON b.id = l.b"
+    "SELECT l.a, l.b, l.verdict, p.extent, a.kind, b.kind, a.duration, b.duration, p.distance"
+    " FROM labels l JOIN contents a ON a.id = l.a JOIN contents b ON b.id = l.b"
     " LEFT JOIN pairs p ON p.a = l.a AND p.b = l.b"
 )
 
@@ -26,6 +27,7 @@ class Link(NamedTuple):
     b_kind: str
     a_duration: float | None
     b_duration: float | None
+    distance: float | None = None
 
 
 def every(library: Library) -> list[Link]:
@@ -37,23 +39,39 @@ def touching(library: Library, ids: Iterable[int]) -> list[Link]:
     return list(map(Link._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
+def matches(library: Library, ids: Iterable[int]) -> list[Link]:
+    """These contents' pairs within the threshold that nobody has decided, as if they were confirmed."""
+    rows = library.sql.execute(
+        "SELECT a, b, 'duplicate', extent, one.kind, other.kind, one.duration, other.duration, distance FROM"
+        " (SELECT a, b, extent, distance FROM listed_pairs LEFT JOIN labels USING (a, b)"
+        f" WHERE (a IN {WANTED} OR b IN {WANTED})"
+        f" AND {settings.within_thresholds(library)} AND coalesce(verdict, 'unsure') = 'unsure')"
+        " JOIN contents one ON one.id = a JOIN contents other ON other.id = b",
+        (json.dumps(list(ids)),),
+    )
+    return list(map(Link._make, rows))
+
+
 def candidates(library: Library, ids: Iterable[int]) -> list[PairKey]:
     """The candidate pairs with one of these contents on either side."""
-    query = f"SELECT a, b FROM pairs WHERE a IN {WANTED} UNION SELECT a, b FROM pairs WHERE b IN {WANTED}"
+    query = " UNION ".join(f"SELECT a, b FROM listed_pairs WHERE {end} IN {WANTED}" for end in "ab")
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
 def within(library: Library, ids: Iterable[int]) -> list[PairKey]:
-    """The candidate pairs with these contents on both sides."""
-    query = f"SELECT a, b FROM pairs WHERE a IN {WANTED} AND +b IN {WANTED}"
+    """The candidate pairs with these contents on both sides: whole copies first, and the closest first."""
+    query = (
+        f"SELECT a, b FROM listed_pairs WHERE a IN {WANTED} AND +b IN {WANTED}"
+        " ORDER BY extent IS NOT 'whole', distance NULLS LAST, a, b"
+    )
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
 def unlabelled(library: Library, kind: Kind, threshold: Threshold, limit: int) -> list[PairKey]:
     """Whole copies within the threshold that nobody has labelled, the closest first."""
     rows = library.sql.execute(
-        f"SELECT a, b FROM pairs p WHERE kind = ? AND {threshold.measure} <= ? AND extent = 'whole'"
-        " AND a != b AND NOT EXISTS (SELECT 1 FROM labels l WHERE l.a = p.a AND l.b = p.b)"
+        f"SELECT a, b FROM listed_pairs p WHERE kind = ? AND {threshold.measure} <= ? AND a != b"
+        " AND extent = 'whole' AND NOT EXISTS (SELECT 1 FROM labels l WHERE l.a = p.a AND l.b = p.b)"
         f" ORDER BY {threshold.measure} LIMIT ?",
         (kind.value, threshold.value, limit),
     )

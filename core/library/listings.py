@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twinsight.core.library import contents, settings
-from twinsight.core.library.database import WANTED, Library
+from twinsight.core.library.database import DISTANCE_OR_FARTHEST, WANTED, Library
 from twinsight.core.model.files import Facts, Kind
 from twinsight.core.model.listings import Listing, site
 from twinsight.core.model.pairs import PairKey, is_match
@@ -86,8 +86,9 @@ def mark(library: Library, changed: Sequence[Listing]) -> None:
 def links(library: Library, among: Collection[int]) -> list[Link]:
     """The pairs with both ends among these contents, be they photos or listings."""
     rows = library.sql.execute(
-        f"SELECT a, b, distance, dhash_distance, {settings.within_thresholds(library)}, verdict"
-        f" FROM pairs LEFT JOIN labels USING (a, b) WHERE a IN {WANTED} AND +b IN {WANTED} AND a < b",
+        f"SELECT a, b, {DISTANCE_OR_FARTHEST}, dhash_distance, {settings.within_thresholds(library)}, verdict"
+        f" FROM listed_pairs LEFT JOIN labels USING (a, b)"
+        f" WHERE a IN {WANTED} AND +b IN {WANTED} AND a < b",
         (json.dumps(list(among)),),
     )
     return list(map(Link._make, rows))

@@ -22,6 +22,20 @@ def without_files(library: Library, ids: Iterable[int]) -> set[int]:
     return {content_id for (content_id,) in rows}
 
 
+def with_files(library: Library) -> set[int]:
+    return {content_id for (content_id,) in library.sql.execute("SELECT content_id FROM files")}
+
+
+def latest_file(library: Library, kind: Kind) -> int:
+    """The id of the last file of this kind to be added, or 0."""
+    row = library.sql.execute(
+        "SELECT files.id FROM files CROSS JOIN contents ON contents.id = content_id WHERE kind = ?"
+        " ORDER BY files.id DESC LIMIT 1",
+        (kind.value,),
+    ).fetchone()
+    return int(row[0]) if row else 0
+
+
 def holds(library: Library, kind: Kind) -> bool:
     return bool(
         library.sql.execute("SELECT 1 FROM contents WHERE kind = ? LIMIT 1", (kind.value,)).fetchone()
@@ -30,5 +44,5 @@ def holds(library: Library, kind: Kind) -> bool:
 
 def commonest_kind(library: Library) -> Kind:
     """Videos or photos, whichever have more pairs."""
-    query = "SELECT count(*) FROM pairs WHERE kind = ?"
+    query = "SELECT count(*) FROM listed_pairs WHERE kind = ?"
     return max(Kind.VIDEO, Kind.PHOTO, key=lambda kind: library.sql.execute(query, (kind.value,)).fetchone())

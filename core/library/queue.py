@@ -2,7 +2,6 @@
 
 import json
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,6 +12,7 @@ from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.filters import Filter, Show
 from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.model.text import folded
 
 # Rows are turned into numbers this many at a time. Python's lock is held meanwhile, so more would be
 # felt in the window.
@@ -36,27 +36,31 @@ _KEYS = "(a, b) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1
 def rows(
     library: Library, wanted: Filter, gains: bool, closest: int | None = None
 ) -> Iterator[NDArray[np.float64]]:
-    """Blocks of a, b, the kind's place in `Kind`, distance, dHash distance or NaN, and bytes to gain.
+    """Blocks of a, b, the kind's place in `Kind`, both distances or NaN, and bytes to gain.
 
     With `closest`, only that many of each kind, which the indexes give at once.
     """
     tables, conditions, values = _conditions(library, wanted)
     query = (
-        f"{tables} SELECT a, b, {_KIND}, distance, dhash_distance, {_GAIN if gains else 0} FROM pairs"
-        f" WHERE {' AND '.join(conditions)}"
+        f"{tables} SELECT a, b, {_KIND}, distance, dhash_distance, {_GAIN if gains else 0}"
+        f" FROM listed_pairs pairs WHERE {' AND '.join(conditions)}"
     )
     queries = [query]
     if closest:
-        queries = [f"{query} AND kind = '{kind}' ORDER BY distance LIMIT {closest}" for kind in Kind]
+        queries = [
+            f"{query} AND kind = '{kind}' ORDER BY distance NULLS LAST LIMIT {closest}" for kind in Kind
+        ]
     for each in queries:
         cursor = library.sql.execute(each, values)
         while block := cursor.fetchmany(_CHUNK):
             yield np.array(block, np.float64)
 
 
-def distances(library: Library, keys: Iterable[PairKey]) -> dict[PairKey, tuple[float, int | None, int]]:
-    """Both distances and the matcher's version, for those that are candidates."""
-    query = f"SELECT a, b, distance, dhash_distance, matcher_version FROM pairs WHERE {_KEYS}"
+def distances(
+    library: Library, keys: Iterable[PairKey]
+) -> dict[PairKey, tuple[float | None, int | None, int]]:
+    """Both distances and the matcher's version, for those that are listed."""
+    query = f"SELECT a, b, distance, dhash_distance, matcher_version FROM listed_pairs WHERE {_KEYS}"
     found = library.sql.execute(query, {"keys": json.dumps(list(keys))})
     return {PairKey(*row[:2]): row[2:] for row in found}
 
@@ -66,12 +70,12 @@ def labelled(library: Library) -> Iterator[tuple[int, int, str]]:
 
 
 def unlabelled_identical(library: Library) -> list[PairKey]:
-    query = f"SELECT a, b FROM pairs WHERE a = b AND NOT EXISTS ({_LABEL})"
+    query = f"SELECT a, b FROM listed_pairs pairs WHERE a = b AND NOT EXISTS ({_LABEL})"
     return list(map(PairKey._make, library.sql.execute(query)))
 
 
 def has_pairs(library: Library) -> bool:
-    return library.sql.execute("SELECT 1 FROM pairs LIMIT 1").fetchone() is not None
+    return library.sql.execute("SELECT 1 FROM listed_pairs LIMIT 1").fetchone() is not None
 
 
 def has_folders(library: Library) -> bool:
@@ -100,9 +104,9 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
     if wanted.folder:
         on_paths["in_folder"] = "substr(path, 1, length(:folder)) = :folder"
         values["folder"] = os.fsencode(os.path.join(wanted.folder, ""))
-    if words := _folded(wanted.text).split():
+    if words := folded(wanted.text).split():
         library.sql.create_function(
-            "has_text", 1, lambda path: all(map(_folded(os.fsdecode(path)).__contains__, words))
+            "has_text", 1, lambda path: all(map(folded(os.fsdecode(path)).__contains__, words))
         )
         on_paths["with_text"] = "has_text(path)"
     # A labelled pair outlives its files, and is then found by where they were last seen.
@@ -114,8 +118,3 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
     ]
     conditions += [f"(a IN {name} OR b IN {name})" for name in on_paths]
     return f"WITH {', '.join(tables)}" if tables else "", conditions, values
-
-
-def _folded(text: str) -> str:
-    """macOS stores an accent apart from its letter, and keyboards type them as one."""
-    return unicodedata.normalize("NFC", text).casefold()

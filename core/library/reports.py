@@ -8,7 +8,7 @@ from os import fsdecode
 from typing import NamedTuple
 
 from twinsight.core.library import settings
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import DISTANCE_OR_FARTHEST, Library
 
 # Among up to this many files that hold two contents every pair is listed. Beyond, the list stays linear.
 _ALL_WITH_ALL = 32
@@ -32,6 +32,7 @@ class PairRow(NamedTuple):
     verdict: str | None
     kind: str
     extent: str | None
+    relation: str | None
 
 
 def files(library: Library) -> Iterator[FileRow]:
@@ -55,9 +56,9 @@ def pairs(library: Library, beyond_threshold: bool) -> Iterator[PairRow]:
 
     wanted = "TRUE" if beyond_threshold else settings.within_thresholds(library)
     for a, b, *rest in library.sql.execute(
-        "SELECT a, b, round(distance, 2), dhash_distance, verdict, kind, extent"
-        " FROM pairs LEFT JOIN labels USING (a, b)"
-        f" WHERE {wanted} ORDER BY distance, a, b"
+        f"SELECT a, b, round({DISTANCE_OR_FARTHEST}, 2), dhash_distance, verdict, kind, extent, relation"
+        " FROM listed_pairs LEFT JOIN labels USING (a, b)"
+        f" WHERE {wanted} ORDER BY distance NULLS LAST, a, b"
     ):
         for two in _among(paths(a)) if a == b else _between(paths(a), paths(b)):
             yield PairRow(*two, *rest)

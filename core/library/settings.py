@@ -32,14 +32,21 @@ def set_threshold(library: Library, kind: Kind, chosen: Threshold) -> None:
         write(library, f"{kind}.{chosen.measure}", chosen.value)
 
 
+def rule(library: Library, kind: Kind, chosen: Threshold | None = None) -> list[Threshold]:
+    """What "within the threshold" means: the first of these whose measure a pair has a value of decides.
+
+    A blank picture has no dHash distance, so `distance` decides for it. A pair with neither is beyond.
+    """
+    return list(
+        dict.fromkeys([chosen or threshold(library, kind), threshold(library, kind, Measure.DISTANCE)])
+    )
+
+
 def within_thresholds(library: Library) -> str:
-    """SQL for a row of `pairs` being within its threshold. With no dHash distance, `distance` decides."""
-    cases = []
-    for kind in Kind:
-        chosen, fallback = threshold(library, kind), threshold(library, kind, Measure.DISTANCE)
-        within = f"coalesce({chosen.measure} <= {chosen.value}, distance <= {fallback.value})"
-        cases.append(f"(kind = '{kind}' AND {within})")
-    return f"({' OR '.join(cases)})"
+    """`rule` as SQL, for a row of `pairs`."""
+    tests = {kind: ", ".join(f"{t.measure} <= {t.value}" for t in rule(library, kind)) for kind in Kind}
+    cases = " ".join(f"WHEN '{kind}' THEN coalesce({test}, FALSE)" for kind, test in tests.items())
+    return f"(CASE kind {cases} END)"
 
 
 def is_within(library: Library, kind: Kind, distance: float, dhash_distance: int | None) -> bool:

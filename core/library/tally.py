@@ -6,18 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinsight.core.library.database import Library
+from twinsight.core.library.database import DISTANCE_OR_FARTHEST, Library
 from twinsight.core.library.distribution import STEPS_PER_UNIT, Counts
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Verdict
 
 NO_DHASH = -1
+_PER_UNIT = STEPS_PER_UNIT[Measure.DISTANCE]
 _STEPS = {
-    Measure.DISTANCE: f"CAST(distance * {STEPS_PER_UNIT[Measure.DISTANCE]} + 0.999999999 AS INTEGER)",
+    Measure.DISTANCE: f"CAST({DISTANCE_OR_FARTHEST} * {_PER_UNIT} + 0.999999999 AS INTEGER)",
     Measure.DHASH: f"coalesce(dhash_distance, {NO_DHASH})",
 }
 _BOTH = ", ".join(_STEPS.values())
-_UNLABELLED = "NOT EXISTS (SELECT 1 FROM labels WHERE labels.a = pairs.a AND labels.b = pairs.b)"
+_UNLABELLED = (
+    "NOT EXISTS (SELECT 1 FROM labels WHERE labels.a = listed_pairs.a AND labels.b = listed_pairs.b)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +42,11 @@ def _tally(library: Library, source: str, *values: str) -> Tally:
 
 def of_pairs(library: Library, kind: Kind) -> Tally:
     # Reading the table in its own order is several times quicker than by way of an index.
-    return _tally(library, "pairs NOT INDEXED WHERE kind = ?", kind)
+    return _tally(library, "listed_pairs WHERE +kind = ?", kind)
 
 
 def of_labels(library: Library, kind: Kind) -> dict[Verdict, Tally]:
-    source = "labels CROSS JOIN pairs USING (a, b) WHERE kind = ? AND verdict = ?"
+    source = "labels CROSS JOIN listed_pairs USING (a, b) WHERE kind = ? AND verdict = ?"
     return {verdict: _tally(library, source, kind, verdict) for verdict in Verdict}
 
 
@@ -51,9 +54,12 @@ def unlabelled_at(
     library: Library, kind: Kind, distance_step: int, dhash_step: int, shuffle: int
 ) -> PairKey | None:
     """One of the unlabelled pairs at these steps, picked by a random number."""
-    width = 1 / STEPS_PER_UNIT[Measure.DISTANCE]
+    width = 1 / _PER_UNIT
+    near = "distance BETWEEN ? AND ?"
+    if distance_step * width >= Measure.DISTANCE.limit(kind):
+        near = f"({near} OR distance IS NULL)"
     row = library.sql.execute(
-        f"SELECT a, b FROM pairs WHERE kind = ? AND distance BETWEEN ? AND ? AND ({_BOTH}) = (?, ?)"
+        f"SELECT a, b FROM listed_pairs WHERE kind = ? AND {near} AND ({_BOTH}) = (?, ?)"
         f" AND {_UNLABELLED} ORDER BY (a * 40503 + b) % 2147483647 * ? % 2147483647 LIMIT 1",
         (
             kind.value,
@@ -73,7 +79,7 @@ def beside(
     """The pairs nearest to a threshold on one side of it, nearest first."""
     side, order = ("<=", "DESC") if inside else (">", "ASC")
     rows = library.sql.execute(
-        f"SELECT a, b FROM pairs WHERE kind = ? AND {measure} {side} ?"
+        f"SELECT a, b FROM listed_pairs WHERE kind = ? AND {measure} {side} ?"
         f" ORDER BY {measure} {order}, id {order} LIMIT ?",
         (kind.value, value, most),
     )
@@ -83,7 +89,8 @@ def beside(
 def misjudged(library: Library, kind: Kind, measure: Measure, value: float) -> list[PairKey]:
     """Rejected pairs within a threshold and confirmed ones beyond it, closest first."""
     rows = library.sql.execute(
-        f"SELECT a, b FROM labels CROSS JOIN pairs USING (a, b) WHERE kind = ? AND {measure} IS NOT NULL"
+        f"SELECT a, b FROM labels CROSS JOIN listed_pairs USING (a, b) WHERE kind = ?"
+        f" AND {measure} IS NOT NULL"
         f" AND verdict = iif({measure} <= ?, 'distinct', 'duplicate') ORDER BY {measure}, a, b",
         (kind.value, value),
     )
@@ -93,8 +100,9 @@ def misjudged(library: Library, kind: Kind, measure: Measure, value: float) -> l
 def distances(library: Library, keys: Sequence[Sequence[int]]) -> list[float]:
     """The `distance` of each of these pairs that is a candidate."""
     rows = library.sql.execute(
-        "SELECT distance FROM json_each(?) wanted"
-        " JOIN pairs ON a = json_extract(wanted.value, '$[0]') AND b = json_extract(wanted.value, '$[1]')",
+        f"SELECT {DISTANCE_OR_FARTHEST} FROM json_each(?) wanted"
+        " JOIN listed_pairs"
+        " ON a = json_extract(wanted.value, '$[0]') AND b = json_extract(wanted.value, '$[1]')",
         (json.dumps(keys),),
     )
     return [distance for (distance,) in rows]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from twinsight.core.model.alignment import Alignment
-from twinsight.core.model.pairs import Relation
+from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Relation
 
 # Pairs with evidence from an earlier version are compared again.
 MATCHER_VERSION = 2
 # Each doubt is scaled so that this is where a copy ends and a look-alike begins: the default threshold.
-DOUBTFUL = 20.0
+DOUBTFUL = DEFAULT_THRESHOLD
 # For files that are alike for a known wrong reason, such as a shared intro.
 LOOK_ALIKE = 40.0
 UNRELATED = 100.0

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twinsight.core.model.files import Content
+from twinsight.core.model.pairs import Relation
 
 
 class Overlap(NamedTuple):
@@ -29,3 +30,4 @@ class Answer:
     distance: float | None
     overlaps: tuple[Overlap, ...] = ()
     out_of_reach: tuple[Path, ...] = ()
+    relation: Relation | None = None

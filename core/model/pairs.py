@@ -9,6 +9,9 @@ from typing import NamedTuple
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.files import Content, Kind
 
+# The `distance` at which a copy ends and a look-alike begins, unless a library sets its own.
+DEFAULT_THRESHOLD = 20.0
+
 
 class Verdict(StrEnum):
     DUPLICATE = "duplicate"
@@ -45,7 +48,7 @@ class Measure(StrEnum):
 
     def default_threshold(self, kind: Kind) -> float:
         if self is Measure.DISTANCE:
-            return 20.0
+            return DEFAULT_THRESHOLD
         return 40.0 if kind is Kind.VIDEO else 5.0
 
 
@@ -85,17 +88,19 @@ class Label:
 class Pair:
     """Two candidates. `kind` says whose threshold applies: VIDEO only when both are videos.
 
-    `alignment` is None for two files that could not be lined up, or have not been compared yet.
+    `distance`, `relation` and `alignment` are None until the two have been compared. `alignment` stays None
+    if they could not be lined up.
     """
 
     a: Content
     b: Content
     kind: Kind
-    distance: float
+    distance: float | None
     dhash_distance: int | None
     alignment: Alignment | None
     matcher_version: int
     label: Label | None
+    relation: Relation | None = None
 
     @property
     def key(self) -> PairKey:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from twinsight.core.library import lookup, proposals, settings, signatures
+from twinsight.core.library import comparisons, lookup, settings, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.matching.search import dhash_search
 from twinsight.core.model.errors import TwinsightError
@@ -20,20 +20,19 @@ _BATCH = 500
 
 def add(library: Library, keys: Iterable[PairKey]) -> None:
     """Make these pairs candidates, where they are not. The next scan compares them."""
-    new = proposals.unknown(library, (key for key in keys if key.a != key.b))
+    new = comparisons.unlisted(library, (key for key in keys if key.a != key.b))
     for start in range(0, len(new), _BATCH):
-        ids = {end for key in new[start : start + _BATCH] for end in key}
-        kinds, signed = lookup.kinds(library, ids), signatures.load(library, ids)
-        for a, b in new[start : start + _BATCH]:
-            bits = (
-                dhash_distance(signed[a].dhashes, signed[b].dhashes) if a in signed and b in signed else None
-            )
-            proposals.save(library, kinds[a] if kinds[a] is kinds[b] else Kind.PHOTO, [(a, b, bits)])
+        batch: dict[PairKey, int | None] = dict.fromkeys(new[start : start + _BATCH])
+        signed = signatures.load(library, {end for key in batch for end in key})
+        for key in batch:
+            if key.a in signed and key.b in signed:
+                batch[key] = dhash_distance(signed[key.a].dhashes, signed[key.b].dhashes)
+        comparisons.request(library, batch)
 
 
 def complete_to(library: Library, kind: Kind) -> int:
     """The dHash distance up to which every pair is a candidate. A wider search lapses when files arrive."""
-    current = settings.read(library, f"{kind}.searched_among", "") == proposals.state(library, kind)
+    current = settings.read(library, f"{kind}.searched_among", 0) == lookup.latest_file(library, kind)
     return settings.read(library, f"{kind}.searched_to", 0) if current else dhash_search.COMPLETE_TO[kind]
 
 
@@ -42,20 +41,20 @@ def reach(library: Library, kind: Kind, threshold: Threshold) -> bool:
     radius = math.floor(threshold.value)
     if threshold.measure is not Measure.DHASH or radius <= complete_to(library, kind):
         return False
-    state, present = proposals.state(library, kind), proposals.with_files(library)
+    latest, present = lookup.latest_file(library, kind), lookup.with_files(library)
     ids, hashes = signatures.dhashes(library, kind)
     here = [n for n, content_id in enumerate(ids.tolist()) if content_id in present]
-    new: list[tuple[int, int, int | None]] = []
+    new: dict[PairKey, int | None] = {}
     for block in dhash_search.pairs_within(kind, ids[here], hashes[here], radius):
         found = {PairKey(a, b): bits for a, b, bits in block.tolist()}
-        new += [(*key, found[key]) for key in proposals.unknown(library, found)]
+        new |= {key: found[key] for key in comparisons.unlisted(library, found)}
         if len(new) > MOST_NEW_PAIRS:
             raise TwinsightError(
                 f"A dHash threshold of {radius} takes in over {MOST_NEW_PAIRS:,} more pairs of {kind}s, "
                 "which is too many to list. Choose a lower one."
             )
     with library.transaction():
-        proposals.save(library, kind, new)
+        comparisons.request(library, new)
         settings.write(library, f"{kind}.searched_to", radius)
-        settings.write(library, f"{kind}.searched_among", state)
+        settings.write(library, f"{kind}.searched_among", latest)
     return True

@@ -133,18 +133,13 @@ def load(
 
 def arranged(library: Library, queue: Queue, order: Order | None, thresholds: Thresholds) -> Queue:
     """Mark what is within the thresholds, and sort. With no order, the rows stay as they are."""
-    values, limits = queue.distances.copy(), np.zeros(len(queue))
+    values, limits = np.full(len(queue), np.inf), np.zeros(len(queue))
+    columns = {Measure.DISTANCE: queue.distances, Measure.DHASH: queue.dhash_distances}
     for number, kind in enumerate(Kind):
-        measure, limit = thresholds[kind]
-        # Where there is no dHash distance, `distance` alone decides.
-        by_dhash = (queue.kinds == number) & ~np.isnan(queue.dhash_distances) & (measure is Measure.DHASH)
-        scale = Measure.DISTANCE.limit(kind) / Measure.DHASH.limit(kind)
-        limits[queue.kinds == number] = (
-            limit
-            if measure is Measure.DISTANCE
-            else settings.threshold(library, kind, Measure.DISTANCE).value
-        )
-        values[by_dhash], limits[by_dhash] = queue.dhash_distances[by_dhash] * scale, limit * scale
+        for measure, limit in reversed(settings.rule(library, kind, thresholds[kind])):
+            decided = (queue.kinds == number) & ~np.isnan(columns[measure])
+            scale = Measure.DISTANCE.limit(kind) / measure.limit(kind)
+            values[decided], limits[decided] = columns[measure][decided] * scale, limit * scale
     within = values <= limits
     rows = np.arange(len(queue))
     if order is Order.LEAST_CERTAIN:

@@ -1,9 +1,11 @@
 """Giving verdicts."""
 
 import getpass
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from twinsight.core.grouping import clusters
 from twinsight.core.library import labels, queue, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import Label, PairKey, Verdict
@@ -20,11 +22,24 @@ def give(library: Library, keys: Sequence[PairKey], verdict: Verdict, note: str 
 
 
 def give_each(library: Library, given: Mapping[PairKey, Verdict], note: str = "") -> None:
-    """Label pairs as one undo step, with who, when and their distances now."""
+    """Label pairs as one undo step, in the reviewer's name."""
     who, when = reviewer(library), labels.now()
-    seen = queue.distances(library, given)
-    made = {key: Label(key, verdict, who, when, note, *seen.get(key, ())) for key, verdict in given.items()}
-    labels.record(library, made)
+    record(library, [Label(key, verdict, who, when, note) for key, verdict in given.items()])
+
+
+def record(library: Library, made: Sequence[Label]) -> None:
+    """Save labels as one undo step, each with the distances that its pair has now."""
+    seen = queue.distances(library, (label.key for label in made))
+    changes = {label.key: label for label in made}
+    for key, (distance, bits, version) in seen.items():
+        changes[key] = replace(changes[key], distance=distance, dhash_distance=bits, matcher_version=version)
+    labels.record(library, changes)
+
+
+def confirm_cluster(library: Library, same: Collection[int], odd: Collection[int]) -> list[PairKey]:
+    """Label `same` as copies and each `odd` one as distinct from them, in one undo step."""
+    give_each(library, given := clusters.fewest_verdicts(library, same, odd))
+    return list(given)
 
 
 def withdraw(library: Library, keys: Sequence[PairKey]) -> None:

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
-from twinsight.core.grouping import groups
+from twinsight.core.grouping import clusters, groups
+from twinsight.core.grouping.clusters import Cluster
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.review import clusters
-from twinsight.core.review.clusters import Cluster
+from twinsight.core.review import verdicts
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
@@ -94,7 +94,7 @@ class UnconfirmedPage(Page[Members, Cluster]):
             key, same, odd = self.keys[self.list.at], self._members - self._odd, set(self._odd)
             self._saving = True
             self._count()
-            work = partial(clusters.confirm, same=same, odd=odd)
+            work = partial(verdicts.confirm_cluster, same=same, odd=odd)
             self.context.library.write(work, partial(self._confirmed, key), self._failed)
 
     def _confirmed(self, key: Members, labelled: list[PairKey]) -> None:

@@ -106,7 +106,7 @@ class Comparison(QWidget):
                     facts.show_card(card)
             if card.listings:
                 self.listings.show_pair(card.listings)
-        self.distance.setText(f"Distance {pair.distance:.1f}")
+        self.distance.setText("Not compared" if pair.distance is None else f"Distance {pair.distance:.1f}")
         bits = (
             "none"
             if pair.dhash_distance is None

@@ -172,9 +172,8 @@ class _Row(QStyledItemDelegate):
         top, bottom = rect.adjusted(0, 4, 0, -rect.height() // 2), rect.adjusted(0, rect.height() // 2, 0, -4)
         painter.setFont(font(bold=bool(queue.within[row])))
         painter.setPen(theme.text if queue.within[row] and not stands else theme.muted)
-        painter.drawText(
-            top, _Align.AlignVCenter, f"{bits:.0f} bits" if by_dhash else f"{queue.distances[row]:.1f}"
-        )
+        distance = "–" if math.isnan(queue.distances[row]) else f"{queue.distances[row]:.1f}"
+        painter.drawText(top, _Align.AlignVCenter, f"{bits:.0f} bits" if by_dhash else distance)
         painter.setFont(font(SMALL_PIXELS))
         painter.setPen(theme.muted)
         plain = "identical" if key.a == key.b else kind.value

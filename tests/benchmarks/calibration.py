@@ -28,7 +28,7 @@ MOST_LABELS = 40
 def read_truth(library, folder, kind, measure):
     """Each candidate's value of the measure and whether it is a duplicate, closest by `distance` first."""
     truth = Truth(folder)
-    query = f"SELECT a, b, {measure} FROM pairs WHERE kind = ? AND {measure} IS NOT NULL ORDER BY distance"
+    query = f"SELECT a, b, {measure} FROM listed_pairs WHERE kind = ? AND {measure} NOTNULL ORDER BY distance"
     rows = library.sql.execute(query, (kind,)).fetchall()
     known = contents.load(library, {end for row in rows for end in row[:2]})
     return {

@@ -42,7 +42,7 @@ def fill(library, count):
             " VALUES (?, ?, 'photo', ?, ?, 1)",
             zip(a.tolist(), b.tolist(), distances.tolist(), bits.tolist(), strict=True),
         )
-        library.sql.execute("DELETE FROM stale_originals")
+        library.sql.execute("DELETE FROM stale")
         for verdict, wanted in ((Verdict.DUPLICATE, copies), (Verdict.DISTINCT, ~copies)):
             verdicts.give(
                 library, [PairKey(int(a[n]), int(b[n])) for n in np.flatnonzero(wanted[:2000])], verdict

@@ -28,7 +28,7 @@ HARMLESS = {"plain/hevc", "plain/border", "plain/letterbox", "plain/pillarbox"}
 def measure(library, folder, show_errors):
     truth = Truth(folder)
     edits = truth.edits
-    keys = [PairKey(*row) for row in library.sql.execute("SELECT a, b FROM pairs")]
+    keys = [PairKey(*row) for row in library.sql.execute("SELECT a, b FROM listed_pairs")]
     known = contents.load(library, {end for key in keys for end in key})
     true = [key for key in keys if truth.duplicates(known[key.a].path.name, known[key.b].path.name)]
     verdicts.give(library, true, Verdict.DUPLICATE)

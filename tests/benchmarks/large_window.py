@@ -50,7 +50,7 @@ def make(path, count):
             INSERT INTO label_history (step_id, cause, written, a, b, verdict, reviewer, time, note)
             SELECT 1, 'verdict', '2026-01-01', a, b, iif(distance < 20, 'duplicate', 'distinct'), 'benchmark',
                 '2026-01-01T00:00:00+00:00', '' FROM pairs WHERE a % 100 = 0;
-            DELETE FROM stale_originals;
+            DELETE FROM stale;
             COMMIT;
         """)
         for n in range(REAL_PAIRS):

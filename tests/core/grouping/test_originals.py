@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tests.rows import VIDEO, add_content, add_pair
 from twinsight.core.grouping import originals
-from twinsight.core.library import contents, keepers, labels, settings
-from twinsight.core.library import originals as stored
+from twinsight.core.library import contents, keepers, labels, settings, stale
 from twinsight.core.library.database import Library
+from twinsight.core.library.stale import Stale
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
@@ -23,7 +23,7 @@ def duplicates(library):
 
 def test_copies_point_straight_at_the_earliest_file(library):
     a, b, c = add_content(library, "a", "a2"), add_content(library, "b"), add_content(library, "c")
-    add_pair(library, a, b), add_pair(library, b, c)
+    add_pair(library, a, b), add_pair(library, b, c), add_pair(library, a, c, distance=9)
     assert duplicates(library) == {"a2": "a", "b": "a", "c": "a"}
     contents.remove_file(library, Path("a"))
     assert duplicates(library) == {"b": "a2", "c": "a2"}
@@ -46,11 +46,18 @@ def test_it_follows_the_threshold_and_a_verdict_overrides_either_way(library):
     assert duplicates(library) == {"b": "a"}
 
 
-def test_no_chain_leads_to_a_file_that_a_person_rejected(library):
+def test_a_file_names_one_that_it_matches_itself_and_its_twin_names_the_same(library):
+    a, b, c = add_content(library, "a"), add_content(library, "b"), add_content(library, "c", "c2")
+    add_pair(library, a, b), add_pair(library, b, c), add_pair(library, a, c, distance=35)
+    assert duplicates(library) == {"b": "a", "c": "b", "c2": "b"}
+
+
+def test_of_two_originals_that_a_file_matches_it_names_the_closer(library):
     a, b, c = (add_content(library, name) for name in "abc")
-    add_pair(library, a, b), add_pair(library, b, c)
-    verdicts.give(library, [PairKey(a, c)], Verdict.DISTINCT)
-    assert duplicates(library) == {"b": "a"}
+    add_pair(library, a, c, distance=15), add_pair(library, b, c, distance=1)
+    assert duplicates(library) == {"c": "b"}
+    verdicts.give(library, [PairKey(b, c)], Verdict.DISTINCT)
+    assert duplicates(library) == {"c": "a"}
 
 
 def test_the_keeper_is_the_original(library):
@@ -112,7 +119,6 @@ def test_keeping_up_gives_what_starting_afresh_would(tmp_path_factory, steps):
             if look:
                 originals.refresh(library)
         kept_up = duplicates(library)
-        assert not set(kept_up.values()) & set(kept_up)
         library.sql.execute("UPDATE files SET duplicate_of = NULL")
-        stored.note_stale(library, range(1, 7))
+        stale.note(library, Stale.ORIGINAL, range(1, 7))
         assert duplicates(library) == kept_up

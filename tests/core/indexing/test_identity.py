@@ -104,7 +104,7 @@ def test_an_unlabelled_pair_leaves_and_returns_with_its_file(shelf, tmp_path):
     shelf.scan()
     (shelf / "b.jpg").rename(tmp_path / "b.jpg")
     assert shelf.scan().gone == 1
-    assert shelf.library.sql.execute("SELECT count(*) FROM pairs").fetchone() == (0,)
+    assert shelf.library.sql.execute("SELECT count(*) FROM listed_pairs").fetchone() == (0,)
     (tmp_path / "b.jpg").rename(shelf / "b.jpg")
     shelf.scan()
     assert shelf.workers.decoded == []

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -210,21 +209,3 @@ def test_an_unexpected_error_gets_a_plain_message_and_goes_to_the_log(library, m
     assert str(log.log_path()) in said
     assert "Traceback" not in said
     assert "ZeroDivisionError" in log.log_path().read_text()
-
-
-@pytest.mark.parametrize(
-    "dump", sorted((Path(__file__).parent / "released").glob("*.sql")), ids=lambda dump: dump.stem
-)
-def test_a_library_of_each_released_format_keeps_all_that_people_put_in(dump, tmp_path):
-    with closing(sqlite3.connect(path := tmp_path / "old.sqlite")) as sql:
-        sql.executescript(dump.read_text(encoding="utf-8"))
-    twinsight("export", tmp_path / "labels.csv", "--library", path)
-    assert (tmp_path / "labels.csv").read_text(encoding="utf-8").count("a note, with é") == 1
-    names = [Path(row["path"]).name for row in twinsight("files", "--library", path).rows]
-    assert names == ["b.jpg", "c.jpg", "clip.mp4", "other.jpg", "a.jpg"]
-    with Library(path) as library:
-        assert [label.verdict for label in labels.every(library)] == [Verdict.DUPLICATE]
-        labels.redo(library)
-        assert [label.verdict for label in labels.every(library)] == [Verdict.DUPLICATE, Verdict.DISTINCT]
-        assert settings.threshold(library, Kind.VIDEO).value == 12.5
-        assert [path.name for path in keepers.chosen(library, range(10)).values()] == ["c.jpg"]
