@@ -1,4 +1,4 @@
-"""The entry point. Every spawned worker imports this module again, so it imports nothing itself."""
+"""The entry point. The frozen app's workers start here too, so it imports nothing itself."""
 
 # Python's own 700 has the collector go through the imports dozens of times.
 _YOUNG_OBJECTS = 50_000

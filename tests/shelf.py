@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.commands import twinsight
 from tests.media import scene, write_photo
-from twinsight.core.indexing.reading import read
+from twinsight.core.indexing.reading_task import read
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.progress import Job
 from twinsight.core.jobs.workers import InlineWorkers

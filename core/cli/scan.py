@@ -91,18 +91,18 @@ def _cluster(address: str, paths: list[Path]) -> "Workers":
 
 
 def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[Path] | None) -> NoReturn:
-    from twinsight.core.indexing.keeping_up import KeepingUp
+    from twinsight.core.indexing.watching import Watcher
 
     # A service is stopped by SIGTERM, and a person stops it with Ctrl+C. Neither is a failure.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), closing(KeepingUp(library, scanner, paths)) as keeping_up:
+    with suppress(KeyboardInterrupt), closing(Watcher(library, scanner, paths)) as watcher:
         with pool:
-            first = keeping_up.step()
+            first = watcher.step()
         say(f"{first.describe() if first else 'The library has no folders yet.'} Watching. Ctrl+C stops.")
         while True:
             time.sleep(_WATCH_STEP_SECONDS)
             with pool:
-                summary = keeping_up.step()
+                summary = watcher.step()
             if summary and (summary.changed or summary.gone):
                 say(summary.describe())
     sys.exit(0)

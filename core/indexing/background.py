@@ -1,15 +1,15 @@
-"""A window's end of its indexing process. No call waits."""
+"""A window's end of its indexing process."""
 
 import atexit
-import multiprocessing
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
-from twinsight.core.indexing.messages import Failed, Report, Request, Status
+from twinsight.core.indexing.messages import Report, Request
+from twinsight.core.jobs.process import Failed, Parent, Status, child
 
 _POLL_SECONDS = 0.02
 
@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.02
 class Background:
     """The first request starts the process, which scans the library's folders and then watches them.
 
-    `hear` is called on another thread, at most about twenty times a second.
+    No call waits. `hear` is called on another thread, at most about twenty times a second.
     """
 
     def __init__(self, path: Path, hear: Callable[[Report], object]) -> None:
@@ -38,30 +38,21 @@ class Background:
         self._requests.put(None)
 
     def _run(self) -> None:
-        spawn = multiprocessing.get_context("spawn")
         while (first := self._requests.get()) and not self._closed:
-            ours, theirs = spawn.Pipe()
-            process = spawn.Process(target=_serve, args=(self._path, theirs), name="indexing")
-            with theirs:
-                process.start()
-            with ours, suppress(EOFError, OSError):
-                ours.send(first)
-                self._converse(ours)
-            process.join()
+            with child(partial(_serve, self._path)) as service, suppress(EOFError, OSError):
+                service.send(first)
+                while not self._closed:
+                    while not self._requests.empty() and (request := self._requests.get()):
+                        service.send(request)
+                    if service.poll(_POLL_SECONDS) and not self._closed:
+                        self._hear(service.recv())
             if self._closed:
                 return
             self._hear(Status())
             self._hear(Failed("Indexing stopped unexpectedly. Nothing is lost: Rescan goes on from there."))
 
-    def _converse(self, service: Connection) -> None:
-        while not self._closed:
-            while not self._requests.empty() and (request := self._requests.get()):
-                service.send(request)
-            if service.poll(_POLL_SECONDS) and not self._closed:
-                self._hear(service.recv())
 
-
-def _serve(path: Path, window: Connection) -> None:
+def _serve(path: Path, window: Parent) -> None:
     from twinsight.core.indexing.service import Service
 
     Service(path, window).run()

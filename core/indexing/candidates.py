@@ -1,17 +1,19 @@
 """Which stored contents are worth comparing with a file."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from twinsight.core.indexing import snapshots
-from twinsight.core.library import settings, signatures
+from twinsight.core.indexing import index_cache
+from twinsight.core.library import evidence, settings, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.signatures import Searched
+from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.search.dhash_search import COMPLETE_TO, DhashIndex
 from twinsight.core.matching.search.view_search import ViewIndex
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Measure
+from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Measure
 from twinsight.core.signature.hashes import VIDEO_SLOTS
 from twinsight.core.signature.signature import VIEW, Signature
 
@@ -33,6 +35,18 @@ _SAVE_AFTER = 10_000
 def dhash_radius(library: Library, kind: Kind) -> int:
     """How far a scan searches by dHash: past its usual radius when the chosen threshold is looser."""
     return max(COMPLETE_TO[kind], int(settings.threshold(library, kind, Measure.DHASH).value))
+
+
+def copies_of(library: Library, content_id: int, newcomer: int) -> dict[int, float]:
+    """Candidates for a content's new copy: its other copies of that part, which the search may miss."""
+    copies = evidence.close_to(library, content_id, DEFAULT_THRESHOLD, 8 * FULL_GROUP)
+    ours = copies.pop(newcomer, None)
+    sharing = [
+        other
+        for other, theirs in copies.items()
+        if not ours or not theirs or covered(ours) + covered(theirs) - covered(ours + theirs) >= SHORTEST_CLIP
+    ]
+    return dict.fromkeys(sharing, 1.0) if len(sharing) < FULL_GROUP else {}
 
 
 @dataclass(slots=True)
@@ -68,15 +82,20 @@ class Finder:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._unsaved = 0
-        saved = snapshots.load(library.path)
-        self._indexes = saved if isinstance(saved, _Indexes) and saved.belongs_to(library) else _Indexes()
-        self.save()
+        self._used = False
+
+    @cached_property
+    def _indexes(self) -> _Indexes:
+        """Made on first use: a rescan that finds nothing new never needs them."""
+        saved = index_cache.load(self._library.path)
+        return saved if isinstance(saved, _Indexes) and saved.belongs_to(self._library) else _Indexes()
 
     def save(self) -> None:
         """Keep a large index for the next process, so that one more file does not cost reading them all."""
-        self._catch_up()
+        if self._used:
+            self._catch_up()
         if self._unsaved >= _SAVE_AFTER:
-            snapshots.save(self._library.path, self._indexes)
+            index_cache.save(self._library.path, self._indexes)
             self._unsaved = 0
 
     def _catch_up(self) -> None:
@@ -87,6 +106,9 @@ class Finder:
 
     def candidates(self, kind: Kind, signature: Signature) -> dict[int, float]:
         """Content ids, each with a likelihood: 1 for the weakest, and the more the likelier."""
+        if not self._used:
+            self._used = True
+            self.save()
         self._catch_up()
         ids, strengths = self._indexes.views.near(signature.views)
         most = FULL_GROUP * (1 + len(signature.views) // _VIEWS_A_GROUP)

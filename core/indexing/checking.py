@@ -9,10 +9,13 @@ from typing import NamedTuple, Self
 
 from twinsight.core.grouping import originals
 from twinsight.core.indexing import recognition
-from twinsight.core.indexing.reading import Reading, read
+from twinsight.core.indexing.comparing import pair_kind, subjects
+from twinsight.core.indexing.comparing_task import CompareBatch
+from twinsight.core.indexing.reading_task import read
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.tasks import Task, Tasks
+from twinsight.core.indexing.scoring import Scorer
 from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.tasks import Runner, Task
 from twinsight.core.jobs.workers import InlineWorkers, LocalWorkers
 from twinsight.core.library import (
     comparisons,
@@ -36,6 +39,7 @@ from twinsight.core.model.answers import Answer, Overlap
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Facts
 from twinsight.core.model.pairs import PairKey, Relation, Verdict, is_match
+from twinsight.core.signature.hashes import dhash_distance
 
 _OUTSIDE = 0  # Stands for the checked file where a content id is expected.
 
@@ -123,27 +127,28 @@ class Checker:
         library, known = self._library, self._same_bytes(path)
         if known and (first := files.first_of(library, [known])):
             return self._stored(asked, known, first[known], further_copy=True)
-        self._workers.start()
-        pairing = self._scanner.pairing
-        reading: Reading = Tasks(self._workers).result(Task(partial(read, path, size, Decoder.AUTO), size))
+        reading = Runner(self._workers, self.job).result(Task(partial(read, path, size, Decoder.AUTO), size))
         assert reading.signed
-        facts = reading.signed.facts
-        matches = pairing.look_up(Subject(path, reading.fingerprint, *reading.signed, digest=reading.digest))
+        subject = Subject(path, reading.fingerprint, *reading.signed, digest=reading.digest)
+        facts, scorer = subject.facts, Scorer(library)
+        others = subjects(
+            library, self._scanner.finder.candidates(facts.kind, subject.signature), Decoder.AUTO
+        )
+        results = CompareBatch([PairKey(_OUTSIDE, n) for n in others], {_OUTSIDE: subject, **others})()
         # Bytes that left the library and come again still have their verdicts.
-        given = (
-            labels.load(library, [PairKey.of(known, match.content.id) for match in matches]) if known else {}
-        )
-        copies = []
-        for match in matches:
-            label = given.get(PairKey.of(known or _OUTSIDE, match.content.id))
-            within = settings.is_within(library, match.kind, match.distance, match.dhash_distance)
-            if match.content.paths and is_match(label.verdict if label else None, within):
-                copies.append(_Copy(match.content, match.distance, match.alignment, match.relation))
-        best = originals.among(
-            library, {copy.content.id: copy.distance for copy in copies if copy.holds(facts)}
-        )
+        given = labels.load(library, [PairKey.of(known or _OUTSIDE, n) for n in others])
+        copies, unaligned = [], []
+        for n, content in contents.load(library, others).items():
+            found, label = results.get(PairKey(_OUTSIDE, n)), given.get(PairKey.of(known or _OUTSIDE, n))
+            distance, relation = scorer.score(found, None, n) if found else (UNRELATED, Relation.UNRELATED)
+            bits = dhash_distance(subject.signature.dhashes, others[n].signature.dhashes)
+            within = settings.is_within(library, pair_kind(subject, others[n]), distance, bits)
+            if is_match(label.verdict if label else None, within):
+                copies.append(_Copy(content, distance, found.alignment if found else None, relation))
+            if not found:
+                unaligned.append(n)
+        best = originals.among(library, {c.content.id: c.distance for c in copies if c.holds(facts)})
         own = Content(_OUTSIDE, reading.fingerprint, reading.digest, size, facts, path, ())
-        unaligned = (match.content.id for match in matches if match.alignment is None)
         return replace(_answer(asked, own, best, copies), out_of_reach=self._out_of_reach(unaligned))
 
     def _out_of_reach(self, ids: Iterable[int]) -> tuple[Path, ...]:

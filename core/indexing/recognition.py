@@ -1,13 +1,12 @@
 """Whether a file is one that the library knows: moved, linked, copied, touched, or none of these."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
-from twinsight.core.indexing.line import Steps
-from twinsight.core.indexing.tasks import Task
 from twinsight.core.library import contents, files
 from twinsight.core.library.database import Library
 from twinsight.core.library.files import File
@@ -19,13 +18,20 @@ from twinsight.core.model.errors import UnreadableError
 _FEW = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Arrival:
     """A path that is new or has changed, as it was before anything of it was read."""
 
     path: Path
     stamp: Stamp
     inode: int
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Read on first use. Empty if the file cannot be read."""
+        with suppress(UnreadableError):
+            return identity.fingerprint(self.path)
+        return ""
 
 
 def arrival_at(path: Path) -> Arrival | None:
@@ -82,28 +88,20 @@ def by_fingerprint(library: Library, arrival: Arrival, twins: dict[int, str | No
     return content_id if trusted else None
 
 
-def by_digest(library: Library, digest: str, twins: dict[int, str | None]) -> Steps[int | None]:
-    """The content with these very bytes. One that was never hashed is hashed now, if its file is there."""
-    for content_id, known in twins.items():
-        if known is None and (file := intact_file(library, content_id)):
-            with suppress(UnreadableError):
-                known = yield Task(partial(identity.digest, file.path), file.stamp.size)
-                keep_digest(library, file, known)
-        if known == digest:
-            return content_id
-    return None
-
-
-def digests(library: Library, fingerprint: str, keep: bool) -> dict[int, str | None]:
+def digests(
+    library: Library,
+    fingerprint: str,
+    keep: bool,
+    digest_of: Callable[[File], str | None] = lambda file: identity.digest(file.path),
+) -> dict[int, str | None]:
     """The contents with this fingerprint, hashed here and now where they never were and a file is there."""
     twins = contents.digests_by_fingerprint(library, fingerprint)
     for content_id, known in twins.items():
         if known is None and (file := intact_file(library, content_id)):
             with suppress(UnreadableError):
-                twins[content_id] = digest = identity.digest(file.path)
-                if keep:
-                    with library.unsynced():
-                        keep_digest(library, file, digest)
+                twins[content_id] = digest = digest_of(file)
+                if keep and digest:
+                    keep_digest(library, file, digest)
     return twins
 
 

@@ -1,27 +1,30 @@
-"""A scan, from folders to pairs."""
+"""A scan, from folders to pairs. `Scanner._run` lists its stages."""
 
-from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from twinsight.core.grouping import originals
 from twinsight.core.indexing import derived
+from twinsight.core.indexing.changes import find_changes
 from twinsight.core.indexing.hashing import hash_labelled
-from twinsight.core.indexing.line import Line
-from twinsight.core.indexing.recognition import needs_reading
-from twinsight.core.indexing.survey import Survey, survey
-from twinsight.core.indexing.tasks import Tasks
+from twinsight.core.indexing.recognition import arrival_at, needs_reading
 from twinsight.core.jobs.progress import Job, Stage
+from twinsight.core.jobs.tasks import Runner
 from twinsight.core.jobs.workers import LocalWorkers, Workers
 from twinsight.core.library import files, folders, locks, problems
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Decoder
 
 if TYPE_CHECKING:
-    from twinsight.core.indexing.pairing import Pairing
+    from twinsight.core.indexing.candidates import Finder
+    from twinsight.core.indexing.comparing import Comparer
+
+# Seconds. More often keeps `duplicate_of` fresher for readers, and works the same files out more times.
+_REFRESH_EVERY, _REFRESH_FOR = 2.0, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +66,13 @@ class Scanner:
         self._workers = workers
         self._job = job
         self._decoder = decoder
+        self._writes, self._refreshed = library.changes, time.monotonic()
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from twinsight.core.indexing.candidates import Finder
+
+        return Finder(self._library)
 
     def scan(self, paths: Sequence[Path] | None = None, unsettled: Container[str] = ()) -> Summary:
         """Bring the library up to date with these folders and files, or with all of its own.
@@ -73,64 +83,77 @@ class Scanner:
         library = self._library
         try:
             with locks.held(library, "scan", self._wait), library.unsynced():
-                return self._take_in(folders.everything(library) if paths is None else paths, unsettled)
+                return self._run(folders.everything(library) if paths is None else paths, unsettled)
         finally:
+            self._note_writes()
             self._job.begin(Stage.IDLE)
 
-    @cached_property
-    def pairing(self) -> "Pairing":
-        from twinsight.core.indexing.pairing import Pairing
+    def _run(self, paths: Sequence[Path], unsettled: Container[str]) -> Summary:
+        library, job, runner = self._library, self._job, Runner(self._workers, self._job)
 
-        return Pairing(self._library, self._decoder)
+        # 1. List the files that are new, changed or missing.
+        job.begin(Stage.LISTING)
+        found = find_changes(library, paths, job, unsettled)
+        if any(needs_reading(library, path) for path in found.changed):
+            self._workers.start()
+
+        # Imported here, so that NumPy loads while the workers start.
+        from twinsight.core.indexing.comparing import Comparer
+        from twinsight.core.indexing.storing import Writer
+
+        # 2. Replace signatures of an earlier version.
+        writer = Writer(library, runner, self._decoder)
+        writer.sign_outdated(job)
+
+        # 3. Workers read the files, and they are stored here in order, so that ids do not depend on timing.
+        #    Each new content is searched for at once, and its candidates are compared between the reads.
+        comparer = Comparer(library, runner, self.finder, self._decoder)
+        arrivals = filter(None, (arrival_at(Path(path)) for path in found.changed))
+        job.begin(Stage.READING, len(found.changed))
+        readings = runner.in_order(arrivals, writer.task_for, partial(self._compare_meanwhile, comparer))
+        for done, (arrival, reading) in enumerate(readings, 1):
+            if content_id := writer.store(arrival, reading):
+                comparer.search(content_id)
+            self._advance(done)
+
+        # 4. Compare the rest, and then those that had to wait for a file that has now turned up.
+        job.begin(Stage.COMPARING, comparer.pending)
+        for done, total in comparer.finish(second_round=writer.recognised or found.returned):
+            self._advance(done, total)
+        self.finder.save()
+
+        # 5. Forget the missing files that did not turn up elsewhere.
+        gone = files.forget_offline(library, found.gone)
+        if writer.renamed:
+            folders.forget_vacated(library)
+
+        # 6. Score pairs against the library's templates, and work out each file's original.
+        derived.refresh(library)
+        self._note_writes()
+
+        # 7. Hash labelled files in full.
+        hash_labelled(library, job, Stage.HASHING)
+
+        offline = sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
+        changed = len(found.changed) - writer.links
+        return Summary(changed, found.unchanged, gone, offline, problems.count(library), found.seconds)
 
     def _wait(self) -> None:
         self._job.begin(Stage.WAITING)
         self._job.checkpoint()
 
-    def _take_in(self, paths: Sequence[Path], unsettled: Container[str]) -> Summary:
-        library, job = self._library, self._job
-        job.begin(Stage.LISTING)
-        with self._noting_changes():
-            found = survey(library, paths, job, unsettled)
-        if any(needs_reading(library, path) for path in found.changed):
-            self._workers.start()
-        links = self._index(found)
-        with self._noting_changes():
-            gone = files.forget_offline(library, found.gone)
-        with self._noting_changes():
-            derived.refresh(library)
-        hash_labelled(library, job, Stage.HASHING)
-        offline = sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
-        changed = len(found.changed) - links
-        return Summary(changed, found.unchanged, gone, offline, problems.count(library), found.seconds)
+    def _compare_meanwhile(self, comparer: "Comparer", reading_is_held_up: bool) -> None:
+        comparer.step(fill=reading_is_held_up)
+        self._note_writes()
 
-    def _index(self, found: Survey) -> int:
-        """Returns how many of the changed paths were only links."""
-        # These load NumPy, while the workers start.
-        from twinsight.core.indexing.dispatch import Dispatch
-        from twinsight.core.indexing.intake import Intake
-        from twinsight.core.library import signatures
+    def _advance(self, done: int, total: int | None = None) -> None:
+        if time.monotonic() - self._refreshed > _REFRESH_EVERY:
+            originals.refresh(self._library, _REFRESH_FOR)
+            self._refreshed = time.monotonic()
+        self._note_writes()
+        self._job.advance(done, total)
 
-        library, pairing, tasks = self._library, self.pairing, Tasks(self._workers)
-        pairing.resume()
-        intake, outdated = Intake(library, pairing, self._decoder), signatures.outdated(library)
-        line = Line(
-            tasks, chain(map(intake.sign_again, outdated), map(intake.take, map(Path, found.changed)))
-        )
-        dispatch = Dispatch(library, self._job, tasks, pairing)
-        dispatch.read(line, len(outdated) + len(found.changed))
-        dispatch.compare()
-        if intake.recognised or found.returned:
-            # Comparisons were put off while these files were not where the library had them.
-            pairing.resume()
-            dispatch.compare()
-        if intake.renamed:
-            folders.forget_vacated(library)
-        return intake.links
-
-    @contextmanager
-    def _noting_changes(self) -> Iterator[None]:
-        before = self._library.changes
-        yield
-        if self._library.changes != before:
+    def _note_writes(self) -> None:
+        if self._writes != self._library.changes:
+            self._writes = self._library.changes
             self._job.note_change()

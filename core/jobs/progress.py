@@ -1,4 +1,4 @@
-"""The one object that a scan and whoever watches it share."""
+"""Progress, pause and cancel: the one object that long work shares with whoever watches it."""
 
 import threading
 import time
@@ -23,7 +23,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far a scan is. `done`, `total` and `rate` (a second) count what its stage works on."""
+    """How far a job is. `done`, `total` and `rate` (a second) count what its stage works on."""
 
     stage: Stage = Stage.IDLE
     done: int = 0
@@ -51,13 +51,13 @@ class Progress:
 
 
 class Cancelled(Exception):
-    """Ends a scan from wherever it is. What it saved so far stays."""
+    """Ends a job from wherever it is. What it saved so far stays."""
 
 
 class Job:
     """Progress to poll, and the switches to pause and cancel. Any thread may use it; none waits.
 
-    `revision` rises whenever a scan has changed the library: reload what you show when it does.
+    `revision` rises whenever the job has changed the library: reload what you show when it does.
     """
 
     def __init__(self) -> None:
@@ -82,7 +82,7 @@ class Job:
         self.cancelled = True
         self._going.set()
 
-    # The rest is for the scan.
+    # The rest is for the thread that does the work.
 
     def reset(self) -> None:
         """A cancel or pause holds for one scan."""

@@ -16,6 +16,8 @@ from typing import Any, Self
 
 import pebble
 
+from twinsight.core.jobs.spawning import SPAWN
+
 # Room for two copies of the largest picture that is accepted. More would let one file stall a laptop.
 MEMORY_LIMIT = 4 * 1024**3
 _KEPT_BLOCK = 31 * 1024**2
@@ -102,14 +104,13 @@ class LocalWorkers(Workers):
         # Asking starts a new pool. One stops being active when a worker is killed between tasks.
         while not (self._pool and self._pool.active):
             self.close()
-            spawn = multiprocessing.get_context("spawn")
             self._pool = pebble.ProcessPool(
-                self.count, initializer=_prepare, initargs=[self._niceness], context=spawn
+                self.count, initializer=_prepare, initargs=[self._niceness], context=SPAWN
             )
         return self._pool
 
 
-def step_back(niceness: int) -> None:
+def lower_priority(niceness: int) -> None:
     """Let this process yield to the window, and to whatever else the user is doing."""
     if sys.platform == "win32":
         import ctypes
@@ -121,13 +122,10 @@ def step_back(niceness: int) -> None:
 
 def _prepare(niceness: int) -> None:
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
-    # A spawned worker first imports its parent's script. If that loads NumPy, its threads have started
-    # already.
-    loaded_early = "numpy" in sys.modules
     # pebble's own handler would wait for a decoder that hangs.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    step_back(niceness)
+    lower_priority(niceness)
     if sys.platform == "linux":
         import resource
 
@@ -139,16 +137,8 @@ def _prepare(niceness: int) -> None:
     # While the scan is still listing files. What the imports make stays, so no collection need look at it.
     gc.disable()
     import_module(_PRELOADED)
-
     gc.freeze()
     gc.enable()
-
-    if loaded_early:
-        import cv2
-        import threadpoolctl
-
-        cv2.setNumThreads(1)
-        threadpoolctl.threadpool_limits(1)
 
 
 def _end_with_parent() -> None:

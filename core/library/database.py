@@ -2,16 +2,18 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
 from twinsight.core.library import backups, schema
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
+
+Result = TypeVar("Result")
 
 # How long a writer waits for another one. Every transaction is far shorter than this.
 BUSY_SECONDS = 30
@@ -33,6 +35,12 @@ _CAUSES = {
 
 def default_path() -> Path:
     return user_data_path("twinsight", appauthor=False) / "library.sqlite"
+
+
+def call_with(path: Path, work: Callable[..., Result], **options: object) -> Result:
+    """Open a library for one call. Unlike an open library, its path can be sent to another process."""
+    with Library(path) as library:
+        return work(library, **options)
 
 
 class Library:

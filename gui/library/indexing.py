@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from twinsight.core.indexing.background import Background
-from twinsight.core.indexing.messages import Check, Checked, Failed, Report, Scan, Status, Switch
+from twinsight.core.indexing.messages import Check, Checked, Report, Scan
+from twinsight.core.jobs.process import Failed, Status, Switch
 from twinsight.core.jobs.progress import Stage
 from twinsight.core.library import folders, overview, problems
 from twinsight.core.library.database import Library

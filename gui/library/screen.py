@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from twinsight.core.indexing.messages import Status
+from twinsight.core.jobs.process import Status
 from twinsight.core.library import overview
 from twinsight.core.library.overview import Overview
 from twinsight.gui import wording

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from twinsight.core.indexing.messages import Status
+from twinsight.core.jobs.process import Status
 from twinsight.gui.icons import icon
 from twinsight.gui.library.indexing import Indexing
 from twinsight.gui.theme import GAP

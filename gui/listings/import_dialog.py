@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from twinsight.core.indexing.apart import run_apart
+from twinsight.core.jobs.process import run_in_process
 from twinsight.core.jobs.progress import Stage
+from twinsight.core.library.database import call_with
 from twinsight.core.listings import importing
 from twinsight.core.listings.importing import Result
 from twinsight.core.model.files import Kind
@@ -49,7 +50,7 @@ class ListingsDialog(JobDialog):
             return
         private = self.private.isChecked()
         work = partial(importing.run, table=self._table, key=self.key.text(), allow_private=private)
-        self.run(partial(run_apart, work=work, job=self.job), self._show)
+        self.run(lambda library: run_in_process(partial(call_with, library.path, work), self.job), self._show)
 
     def _show(self, result: Result) -> None:
         self._imported = True

@@ -78,6 +78,7 @@ def test_help_loads_neither_qt_nor_a_decoder():
 def test_ctrl_c_ends_a_command_quietly_with_the_shells_status(shelf, monkeypatch):
     shelf.folder.mkdir(exist_ok=True)
     monkeypatch.setattr(
-        "twinsight.core.indexing.scanning.survey", lambda *_: signal.default_int_handler(signal.SIGINT, None)
+        "twinsight.core.indexing.scanning.find_changes",
+        lambda *_: signal.default_int_handler(signal.SIGINT, None),
     )
     assert shelf.run("scan", shelf.folder, status=130).err == ""

@@ -8,8 +8,8 @@ import pytest
 
 from tests.media import film, scene, write_photo, write_video
 from tests.shelf import Watched
-from twinsight.core.indexing import reading
-from twinsight.core.indexing.tasks import Tasks
+from twinsight.core.indexing import reading_task
+from twinsight.core.jobs.tasks import Runner
 from twinsight.core.library import contents, folders, labels
 from twinsight.core.model.pairs import Verdict
 
@@ -25,7 +25,7 @@ def labelled(shelf):
 @pytest.fixture
 def large_video(shelf, monkeypatch):
     """Too large to be hashed in full just for being indexed, with room for edits that no sample sees."""
-    monkeypatch.setattr(reading, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(reading_task, "_SMALL_BYTES", 0)
     path = write_video(shelf / "a.mp4", film(1, seconds=2))
     with path.open("ab") as file:
         file.write((2**20).to_bytes(4) + b"free" + bytes(2**20 - 8))
@@ -186,8 +186,10 @@ class LastFirst(Watched):
 
 
 def test_ids_follow_scan_then_path_whichever_worker_ends_first(shelf, monkeypatch):
-    workers, wait = LastFirst(), Tasks.wait
-    monkeypatch.setattr(Tasks, "wait", lambda tasks: (workers.release(), wait(tasks)))
+    workers, poll = LastFirst(), Runner.poll
+    monkeypatch.setattr(
+        Runner, "poll", lambda runner, wait=True: (wait and workers.release(), poll(runner, wait))
+    )
     later = [f"b/{number}.bmp" for number in range(8)]
     for seed, name in enumerate(later):
         write_photo(shelf / name, scene(seed))

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.shelf import Watched, wait_until
-from twinsight.core.indexing import keeping_up, watching
+from twinsight.core.indexing import watching
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.progress import Job
 from twinsight.core.library import folders
@@ -14,11 +14,11 @@ from twinsight.core.library import folders
 def until(shelf, monkeypatch):
     """Keep the shelf's library up to date until a condition holds."""
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 0.05)
-    monkeypatch.setattr(keeping_up, "_FOLDERS_SECONDS", 0.05)
+    monkeypatch.setattr(watching, "_FOLDERS_SECONDS", 0.05)
     shelf.photo("first.jpg", 1)
     folders.add(shelf.library, shelf.folder)
     shelf.workers = Watched()
-    with closing(keeping_up.KeepingUp(shelf.library, Scanner(shelf.library, shelf.workers, Job()))) as watch:
+    with closing(watching.Watcher(shelf.library, Scanner(shelf.library, shelf.workers, Job()))) as watch:
         watch.step()
         yield lambda condition: wait_until(lambda: (watch.step(), condition())[1])
 
@@ -40,7 +40,7 @@ def test_a_file_is_not_read_until_it_has_stopped_growing(shelf, tmp_path, monkey
     whole = shelf.photo("../whole.jpg", 2).read_bytes()
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 3600)
     growing, workers = shelf / "growing.jpg", Watched()
-    with closing(watching.Watch([shelf.folder])) as watch:
+    with closing(watching.FileEvents([shelf.folder])) as watch:
         growing.write_bytes(whole[:1000])
         wait_until(lambda: str(growing) in watch)
         Scanner(shelf.library, workers, Job()).scan([shelf.folder], unsettled=watch)
@@ -51,8 +51,8 @@ def test_a_file_is_not_read_until_it_has_stopped_growing(shelf, tmp_path, monkey
 
 
 def test_a_share_that_sends_no_events_is_rescanned(shelf, monkeypatch, request):
-    monkeypatch.setattr(watching.Watch, "on_any_event", lambda *_: None)
-    monkeypatch.setattr(keeping_up, "RESCAN_SECONDS", 0.05)
+    monkeypatch.setattr(watching.FileEvents, "on_any_event", lambda *_: None)
+    monkeypatch.setattr(watching, "RESCAN_SECONDS", 0.05)
     until = request.getfixturevalue("until")
     shelf.photo("silent.jpg", 2)
     until(lambda: "silent.jpg" in shelf.files())

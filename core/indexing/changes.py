@@ -1,4 +1,4 @@
-"""The first step of a scan: what differs between the disk and the library."""
+"""The first stage of a scan: what differs between the disk and the library."""
 
 import os
 import time
@@ -15,7 +15,7 @@ _REPORT_EVERY = 256
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Changes:
     """`changed` is in order of path. `gone` are to be forgotten, unless they turn up among those."""
 
     unchanged: int
@@ -26,7 +26,7 @@ class Survey:
     seconds: float
 
 
-def survey(library: Library, paths: Sequence[Path], job: Job, unsettled: Container[str]) -> Survey:
+def find_changes(library: Library, paths: Sequence[Path], job: Job, unsettled: Container[str]) -> Changes:
     """Look at everything under these paths. Files that are not found are marked offline for now."""
     roots, started = outermost(paths), time.monotonic()
     # Hashes of the stamps, which take a fifth of their memory.
@@ -53,7 +53,7 @@ def survey(library: Library, paths: Sequence[Path], job: Job, unsettled: Contain
         problems.save(library, path, _reason(path, error))
     away = _out_of_reach(library, walk) if unseen else ()
     gone = [path for path in unseen if not os.path.join(path, "").startswith(away)]
-    return Survey(
+    return Changes(
         unchanged, sorted(changed), gone, len(unseen) - len(gone), bool(returned), time.monotonic() - started
     )
 

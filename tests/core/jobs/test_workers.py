@@ -8,13 +8,12 @@ SCRIPT = """
 import numpy, threadpoolctl
 from twinsight.core.jobs.workers import LocalWorkers
 
-if __name__ == "__main__":
-    with LocalWorkers(1) as workers:
-        print(max(pool["num_threads"] for pool in workers.submit(threadpoolctl.threadpool_info, 60).result()))
+with LocalWorkers(1) as workers:
+    print(max(pool["num_threads"] for pool in workers.submit(threadpoolctl.threadpool_info, 60).result()))
 """
 
 
-def test_a_worker_keeps_to_one_thread_when_the_callers_script_imports_numpy(tmp_path):
+def test_a_worker_keeps_to_one_thread_under_a_script_that_imports_numpy_and_has_no_guard(tmp_path):
     (tmp_path / "ingest.py").write_text(SCRIPT)
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
     assert subprocess.check_output([sys.executable, tmp_path / "ingest.py"], env=environment).strip() == b"1"
@@ -22,14 +21,14 @@ def test_a_worker_keeps_to_one_thread_when_the_callers_script_imports_numpy(tmp_
 
 LOADED = """
 import sys
+from functools import partial
 from pathlib import Path
 from twinsight.core.jobs.progress import Job
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.workers import LocalWorkers
 from twinsight.core.library.database import Library
 
-def decoders():
-    return " ".join(sorted({"av", "cv2"} & set(sys.modules))) or "none"
+decoders = partial(eval, "' '.join(sorted({'av', 'cv2'} & set(__import__('sys').modules))) or 'none'", {})
 
 if __name__ == "__main__":
     with Library(Path(sys.argv[1])) as library, LocalWorkers(1) as workers:

@@ -35,6 +35,10 @@ def read(path: Path, size: int, decoder: Decoder) -> Reading:
     return Reading(fingerprint, digest, sign(path, digest or fingerprint, decoder))
 
 
+def read_digest(path: Path) -> Reading:
+    return Reading(identity.fingerprint(path), identity.digest(path))
+
+
 def _is_source_code(path: Path) -> bool:
     if path.suffix.lower() not in _ALSO_SOURCE_CODE:
         return False

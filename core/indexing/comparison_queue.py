@@ -1,4 +1,4 @@
-"""The comparisons that wait: likeliest first, and no more than it takes to keep a large group connected."""
+"""The order of comparisons: likeliest first, and in a large group only enough to keep it connected."""
 
 import heapq
 from collections.abc import Mapping
@@ -8,19 +8,20 @@ from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.pairs import PairKey
 
 
-class Agenda:
+class ComparisonQueue:
     def __init__(self, likelihoods: Mapping[PairKey, float]) -> None:
         self._heap: list[tuple[float, PairKey]] = []
         # Whole copies found so far, and the size of each group by its root.
         self._groups = DisjointSets()
         self._sizes: dict[int, int] = {}
-        # For a comparison under way between a file and a large group: the others that wait for its result.
-        self._behind: dict[PairKey, list[tuple[float, PairKey]]] = {}
+        # While a file is compared with one member of a large group, its pairs with the others are deferred:
+        # a match makes them needless. Keyed by the two groups' roots.
+        self._deferred: dict[PairKey, list[tuple[float, PairKey]]] = {}
         self._under_way: dict[PairKey, PairKey] = {}
         self.add(likelihoods)
 
     def __len__(self) -> int:
-        return len(self._heap) + sum(map(len, self._behind.values()))
+        return len(self._heap) + sum(map(len, self._deferred.values()))
 
     def add(self, likelihoods: Mapping[PairKey, float]) -> None:
         for key, likelihood in likelihoods.items():
@@ -38,10 +39,10 @@ class Agenda:
                 taken.append(key)
             elif groups.a == groups.b:
                 needless.append(key)
-            elif groups in self._behind:
-                self._behind[groups].append(entry)
+            elif groups in self._deferred:
+                self._deferred[groups].append(entry)
             else:
-                self._behind[groups], self._under_way[key] = [], groups
+                self._deferred[groups], self._under_way[key] = [], groups
                 taken.append(key)
         return taken, needless
 
@@ -51,5 +52,5 @@ class Agenda:
             if kept != merged:
                 self._sizes[kept] = self._sizes.get(kept, 1) + self._sizes.pop(merged, 1)
         if key in self._under_way:
-            for entry in self._behind.pop(self._under_way.pop(key)):
+            for entry in self._deferred.pop(self._under_way.pop(key)):
                 heapq.heappush(self._heap, entry)
