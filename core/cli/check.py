@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from twinsight.core.cli.options import ANY_PATH, library_option, library_path
+from twinsight.core.cli.options import ANY_PATH, library_option, open_library
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError, UnreadableError
 
@@ -18,18 +18,15 @@ from twinsight.core.model.errors import TwinsightError, UnreadableError
 @library_option
 def check(files: Sequence[Path], add: bool, library: Path | None) -> None:
     """Name the original that each file duplicates, as JSON lines."""
-    from twinsight.core import log
     from twinsight.core.cli.meter import meter
-    from twinsight.core.indexing.checking import Checker
 
-    log.start()
     unread = 0
-    with Checker(library_path(library, existing=not add), isolated=True) as checker, meter(checker.job):
+    with open_library(library, create=add) as opened, meter(opened.job):
         for file in files:
             line: dict[str, Any] = {"path": file, "duplicate_of": None, "distance": None, "overlaps": []}
             line["relation"] = None
             try:
-                answer = checker.check(file, add)
+                answer = opened.check(file, add)
             except UnreadableError as error:
                 unread += 1
                 line["error"] = str(error)

@@ -7,7 +7,6 @@ import click
 
 from twinsight.core.cli.options import PATH, OneOf, encoding_option, library_option, open_library
 from twinsight.core.cli.output import print_table, say
-from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.exports import Preset
 
 
@@ -27,14 +26,9 @@ def export(
 
     FILE ends in .csv, .jsonl or .parquet.
     """
-    from twinsight.core.exchange import exporting
-    from twinsight.core.exchange.selection import Options
-    from twinsight.core.exchange.splitting import Split
-
-    shares = tuple(map(float, re.findall(r"-?\d*\.?\d+", split or "")))
-    options = Options(preset, inferred, None if split is None else Split(shares, seed))
-    with open_library(library, existing=True) as opened:
-        selection = exporting.export(opened, file, options)
+    shares = None if split is None else list(map(float, re.findall(r"-?\d*\.?\d+", split)))
+    with open_library(library) as opened:
+        selection = opened.export(file, preset, inferred, shares, seed)
     say(f"Wrote {file}. {' '.join(selection.describe())}")
 
 
@@ -50,15 +44,8 @@ def import_labels(file: Path, replace: bool, skip_missing: bool, encoding: str, 
     FILE is CSV, xlsx, JSON Lines or Parquet. It needs the columns path_a, path_b and verdict. The whole
     import is one undo step.
     """
-    from twinsight.core.exchange import importing
-
-    with open_library(library, existing=True) as opened:
-        plan = importing.plan(opened, file, encoding)
-        if plan.missing and not skip_missing:
-            more = f" So it is with {len(plan.missing) - 1:,} more." if len(plan.missing) > 1 else ""
-            advice = "Nothing was imported: scan the files' folder first, or pass --skip-missing."
-            raise TwinsightError(f"{plan.missing[0]}{more} {advice}")
-        importing.apply(opened, plan, replace)
+    with open_library(library) as opened:
+        plan = opened.import_labels(file, replace, skip_missing, encoding)
     say(plan.describe())
     if plan.disagreements:
         print_table(

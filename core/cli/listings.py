@@ -26,12 +26,9 @@ def listings(
     """
     from twinsight.core.cli.meter import meter
     from twinsight.core.exchange.escaping import guard
-    from twinsight.core.jobs.progress import Job
-    from twinsight.core.listings import importing
     from twinsight.core.listings.originals import Outcome
 
-    job = Job()
-    with open_library(library, existing=file is None) as opened, meter(job):
-        result = importing.run(opened, file, key, allow_private, encoding, job)
+    with open_library(library, create=file is not None) as opened, meter(opened.job):
+        result = opened.listings(file, key, allow_private, encoding)
     print_table(Outcome._fields, ([guard(cell or "") for cell in outcome] for outcome in result.outcomes))
     say(" ".join(result.describe()))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from twinsight.core.cli.options import library_option, library_path
+from twinsight.core.cli.options import library_option
 from twinsight.core.cli.output import say
 
 
@@ -12,7 +12,7 @@ from twinsight.core.cli.output import say
 @library_option
 def recover(library: Path | None) -> None:
     """Restore the latest backup if the library is damaged."""
-    from twinsight.core.library import recovery
+    from twinsight.core.library import database, recovery
 
-    path = library_path(library, existing=True)
+    path = database.locate(library)
     say(recovery.recover(path).describe() if recovery.is_damaged(path) else f"{path} is not damaged.")

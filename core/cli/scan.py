@@ -1,28 +1,16 @@
 """`twinsight scan`, and `twinsight folders` for what it covers."""
 
 import signal
-import sys
-import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
-from functools import cache, partial
-from importlib.util import find_spec
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from twinsight.core.cli.options import ANY_PATH, PATH, OneOf, library_option, open_library
 from twinsight.core.cli.output import print_table, say
-from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Decoder
-
-if TYPE_CHECKING:
-    from twinsight.core.indexing.scanning import Scanner
-    from twinsight.core.jobs.workers import Workers
-    from twinsight.core.library.database import Library
-
-_WATCH_STEP_SECONDS = 0.25
 
 
 @click.command
@@ -56,56 +44,19 @@ def scan(
     Without a FOLDER, all of the library's.
     """
     from twinsight.core.cli.meter import meter
-    from twinsight.core.indexing.scanning import Scanner
-    from twinsight.core.jobs.progress import Job
-    from twinsight.core.jobs.workers import LocalWorkers
-    from twinsight.core.library import folders as library_folders
-    from twinsight.core.library import problems
 
-    job = Job()
-    with open_library(library, existing=not folders) as opened:
-        paths = library_folders.add(opened, *folders) if folders else None
-        for pattern in exclude:
-            library_folders.exclude(opened, pattern)
-        if retry:
-            problems.retry(opened, [problem.path for problem in problems.every(opened)])
-        pool = (
-            _cluster(scheduler, paths or library_folders.paths(opened))
-            if scheduler
-            else LocalWorkers(workers)
-        )
-        scanner = Scanner(opened, pool, job, decoder)
-        with pool, meter(job):
-            if watch:
-                _watch(opened, scanner, pool, paths)
-            summary = scanner.scan(paths)
-        say(summary.describe())
-
-
-def _cluster(address: str, paths: list[Path]) -> "Workers":
-    if find_spec("distributed") is None:
-        raise TwinsightError("--scheduler needs Dask. Install Twinsight with its `cluster` extra.")
-    from twinsight.core.jobs.cluster import ClusterWorkers
-
-    return ClusterWorkers(address, paths)
-
-
-def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[Path] | None) -> NoReturn:
-    from twinsight.core.indexing.watching import Watcher
-
-    # A service is stopped by SIGTERM, and a person stops it with Ctrl+C. Neither is a failure.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), closing(Watcher(library, scanner, paths)) as watcher:
-        with pool:
-            first = watcher.step()
-        say(f"{first.describe() if first else 'The library has no folders yet.'} Watching. Ctrl+C stops.")
-        while True:
-            time.sleep(_WATCH_STEP_SECONDS)
-            with pool:
-                summary = watcher.step()
-            if summary and (summary.changed or summary.gone):
-                say(summary.describe())
-    sys.exit(0)
+    with open_library(library, create=bool(folders)) as opened, meter(opened.job):
+        run = partial(opened.watch if watch else opened.scan, *folders, exclude=exclude, retry=retry)
+        result = run(decoder=decoder, workers=workers, scheduler=scheduler)
+        if isinstance(result, Iterator):
+            # A service is stopped by SIGTERM, and a person stops it with Ctrl+C. Neither is a failure.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            with suppress(KeyboardInterrupt):
+                say(f"{next(result).describe()} Watching. Ctrl+C stops.")
+                for summary in result:
+                    say(summary.describe())
+            return
+    say(result.describe())
 
 
 @click.command
@@ -120,16 +71,15 @@ def _watch(library: "Library", scanner: "Scanner", pool: "Workers", paths: list[
 @click.option("--include", multiple=True, metavar="PATTERN", help="Take an exclusion back.")
 def folders(library: Path | None, remove: Sequence[Path], include: Sequence[str]) -> None:
     """List the library's folders as CSV, or take one out."""
-    from twinsight.core.library import folders as library_folders
+    from twinsight.core.cli.meter import meter
+    from twinsight.core.library.reports import FolderRow
 
-    with open_library(library, existing=True) as opened:
+    with open_library(library) as opened:
         for folder in remove:
-            library_folders.remove(opened, folder, cache(partial(say, "Waiting for a scan to end…")))
+            with meter(opened.job):
+                opened.remove_folder(folder)
         for pattern in include:
-            library_folders.include(opened, pattern)
-        counted = (library_folders.count(opened, path) for path in library_folders.paths(opened))
-        print_table(
-            ("path", "files", "bytes", "offline"), ((f.path, f.files, f.size, f.offline) for f in counted)
-        )
-        if patterns := library_folders.exclusions(opened):
+            opened.include(pattern)
+        print_table(FolderRow._fields, opened.folders())
+        if patterns := opened.exclusions():
             say(f"Excluded: {', '.join(patterns)}")

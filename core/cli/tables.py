@@ -13,27 +13,27 @@ from twinsight.core.cli.output import print_table
 @library_option
 def pairs(every: bool, library: Path | None) -> None:
     """List the pairs within the threshold as CSV, closest first."""
-    from twinsight.core.library import reports
+    from twinsight.core.library.reports import PairRow
 
-    with open_library(library, existing=True) as opened:
-        print_table(reports.PairRow._fields, reports.pairs(opened, beyond_threshold=every))
+    with open_library(library) as opened:
+        print_table(PairRow._fields, opened.iter_pairs(every))
 
 
 @click.command
 @library_option
 def files(library: Path | None) -> None:
     """List the indexed files as CSV."""
-    from twinsight.core.library import reports
+    from twinsight.core.library.reports import FileRow
 
-    with open_library(library, existing=True) as opened:
-        print_table(reports.FileRow._fields, reports.files(opened))
+    with open_library(library) as opened:
+        print_table(FileRow._fields, opened.iter_files())
 
 
 @click.command
 @library_option
 def problems(library: Path | None) -> None:
     """List the files that could not be read as CSV."""
-    from twinsight.core.library.problems import Problem, every
+    from twinsight.core.library.problems import Problem
 
-    with open_library(library, existing=True) as opened:
-        print_table(Problem._fields, every(opened))
+    with open_library(library) as opened:
+        print_table(Problem._fields, opened.problems())

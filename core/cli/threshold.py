@@ -10,11 +10,10 @@ import click
 from twinsight.core.cli.options import PATH, OneOf, library_option, open_library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Measure, Threshold
-from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
+from twinsight.core.model.pairs import Measure
+from twinsight.core.model.tuning import DEFAULT_PRECISION
 
 if TYPE_CHECKING:
-    from twinsight.core.library.database import Library
     from twinsight.core.tuning.study import Study
 
 _MEDIA = (Kind.VIDEO, Kind.PHOTO)
@@ -53,55 +52,26 @@ def threshold(
 ) -> None:
     """Show a threshold's precision and recall, or set it."""
     from twinsight.core.exchange import report as reports
-    from twinsight.core.library import lookup, settings
-    from twinsight.core.tuning import study as studies
+    from twinsight.core.library import lookup
 
     if math.isnan(precision):
         raise click.BadParameter("It is not a number.", param_hint="--precision")
     if kind and kind not in _MEDIA:
         raise TwinsightError("Listings follow the threshold of photos. Use --kind photo.")
-    with open_library(library, existing=True) as opened:
-        kinds = [kind] if kind else [each for each in _MEDIA if lookup.holds(opened, each)] or list(_MEDIA)
+    with open_library(library) as opened:
+        held = [each for each in _MEDIA if lookup.holds(opened.database, each)]
+        kinds = [kind] if kind else held or list(_MEDIA)
         if value is not None:
             if len(kinds) > 1:
                 raise TwinsightError(
                     "Videos and photos have separate thresholds. Add --kind video or --kind photo."
                 )
-            _set(opened, kinds[0], settings.threshold(opened, kinds[0], measure).measure, value, precision)
-        studied = []
-        for each in kinds:
-            shown = settings.threshold(opened, each, measure)
-            study = studies.study(opened, studies.survey(opened, each, shown.measure))
-            studied.append((study, shown.value))
-            in_use = settings.threshold(opened, each) == shown
-            print((_json if as_json else _text)(study, shown.value, precision, in_use))
+            opened.set_threshold(kinds[0], value, measure, precision)
+        studied = [opened.threshold(each, measure) for each in kinds]
+        for one in studied:
+            print((_json if as_json else _text)(one.study, one.value, precision, one.in_use))
         if report:
-            reports.write(opened, report, studied, precision)
-
-
-def _set(library: "Library", kind: Kind, measure: Measure, text: str, precision: float) -> None:
-    from twinsight.core.library import settings
-    from twinsight.core.library.distribution import Scale
-    from twinsight.core.review import candidates
-    from twinsight.core.tuning import study as studies
-
-    scale = Scale(kind, measure)
-    if text in tuple(Aim):
-        study = studies.study(library, studies.wide_survey(library, kind, measure))
-        value = study.survey.valley if text == Aim.VALLEY else study.suggestions(precision).get(Aim(text))
-        if value is None:
-            reason = study.lacking or f"No threshold reaches a precision of {precision:g}."
-            raise TwinsightError("The distances show no clear valley." if text == Aim.VALLEY else reason)
-    else:
-        try:
-            value = float(text)
-        except ValueError:
-            raise TwinsightError(f"“{text}” is neither a number nor one of {', '.join(Aim)}.") from None
-        if value not in scale.values:
-            span = f"from 0 to {scale.limit}, in steps of {scale.values[1]:g}"
-            raise TwinsightError(f"A threshold on the {measure} of {kind}s runs {span}.")
-    candidates.reach(library, kind, Threshold(measure, value))
-    settings.set_threshold(library, kind, Threshold(measure, value))
+            reports.write(opened.database, report, [(one.study, one.value) for one in studied], precision)
 
 
 def _text(study: "Study", value: float, precision: float, in_use: bool) -> str:

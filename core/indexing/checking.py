@@ -28,7 +28,7 @@ from twinsight.core.library import (
     problems,
     settings,
 )
-from twinsight.core.library.database import Library, default_path
+from twinsight.core.library.database import Library, locate
 from twinsight.core.library.files import File
 from twinsight.core.library.links import Link
 from twinsight.core.matching.evidence import UNRELATED
@@ -78,14 +78,22 @@ class _Copy(NamedTuple):
 class Checker:
     """Keeps a library and its search index open between calls. Use each from one thread.
 
+    A library that does not exist is a LibraryError, unless `create` is set.
+
     Files are decoded in the calling process. With `isolated` they are signed in a worker process, so
     that one that crashes or hangs its decoder raises UnreadableError like any other unreadable file.
     """
 
-    def __init__(self, library: str | PathLike[str] | None = None, isolated: bool = False) -> None:
-        self._library = Library(Path(library) if library else default_path())
+    def __init__(
+        self,
+        library: str | PathLike[str] | None = None,
+        isolated: bool = False,
+        create: bool = False,
+        job: Job | None = None,
+    ) -> None:
+        self._library = Library(locate(library, create))
         self._workers = LocalWorkers(1) if isolated else InlineWorkers()
-        self.job = Job()
+        self.job = job or Job()
         self._scanner = Scanner(self._library, self._workers, self.job)
 
     def check(self, file: str | PathLike[str], add: bool = False) -> Answer:

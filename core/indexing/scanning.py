@@ -82,7 +82,7 @@ class Scanner:
         """
         library = self._library
         try:
-            with locks.held(library, "scan", self._wait), library.unsynced():
+            with locks.held(library, "scan", self._job.wait_for_turn), library.unsynced():
                 return self._run(folders.everything(library) if paths is None else paths, unsettled)
         finally:
             self._note_writes()
@@ -137,10 +137,6 @@ class Scanner:
         offline = sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
         changed = len(found.changed) - writer.links
         return Summary(changed, found.unchanged, gone, offline, problems.count(library), found.seconds)
-
-    def _wait(self) -> None:
-        self._job.begin(Stage.WAITING)
-        self._job.checkpoint()
 
     def _compare_meanwhile(self, comparer: "Comparer", reading_is_held_up: bool) -> None:
         comparer.step(fill=reading_is_held_up)

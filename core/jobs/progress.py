@@ -111,5 +111,10 @@ class Job:
         if self.cancelled:
             raise Cancelled
 
+    def wait_for_turn(self) -> None:
+        """Call it over and over while another scan holds the library."""
+        self.begin(Stage.WAITING)
+        self.checkpoint()
+
     def note_change(self) -> None:
         self.revision += 1

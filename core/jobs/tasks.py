@@ -26,6 +26,9 @@ _SLOW_BYTES_A_SECOND = 10e6
 _QUEUED_FOR_EACH = 3
 # Results held in memory while an earlier task is slow.
 _MOST_AHEAD = 512
+# While the workers are busy, results are passed on in bursts this far apart. Handling them one after the
+# other costs less, from warm processor caches, and shows them a little later.
+_BURST_SECONDS = 0.25
 _POLL_SECONDS = 0.05
 # So long between two polls means that the machine slept, or the process was suspended.
 _ASLEEP_SECONDS = 10.0
@@ -107,7 +110,7 @@ class Runner:
         """
         upcoming = iter(items)
         ahead: deque[tuple[Item, Future[Any]]] = deque()
-        item = next(upcoming, None)
+        item, began, next_burst = next(upcoming, None), time.monotonic(), 0.0
         while item is not None or ahead:
             self.poll(wait=False)
             held_up = True
@@ -115,9 +118,13 @@ class Runner:
                 ahead.append((item, self.submit(task_for(item))))
                 item, held_up = next(upcoming, None), False
             meanwhile(held_up)
-            if ahead and ahead[0][1].done():
-                yield ahead.popleft()
-            elif held_up:
+            if item is None or self.has_room or time.monotonic() >= next_burst:
+                if ahead and ahead[0][1].done():
+                    yield ahead.popleft()
+                    continue
+                now = time.monotonic()
+                next_burst = now + min(_BURST_SECONDS, (now - began) / 10)  # The first results come at once.
+            if held_up:
                 self.poll()
 
     def poll(self, wait: bool = True) -> None:

@@ -33,6 +33,16 @@ _CAUSES = {
 }
 
 
+def locate(path: str | os.PathLike[str] | None, create: bool = False) -> Path:
+    """The library that a person means. Without `create`, a mistyped name is an error, not a new library."""
+    if path is None:
+        return default_path()
+    found = Path(path).expanduser()
+    if not create and not os.path.exists(found):
+        raise LibraryError(f"There is no library {found}.")
+    return found
+
+
 def default_path() -> Path:
     return user_data_path("twinsight", appauthor=False) / "library.sqlite"
 

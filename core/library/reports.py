@@ -24,6 +24,13 @@ class FileRow(NamedTuple):
     dhash: str
 
 
+class FolderRow(NamedTuple):
+    path: str
+    files: int
+    bytes: int
+    offline: int
+
+
 class PairRow(NamedTuple):
     path_a: str
     path_b: str

@@ -6,6 +6,7 @@ import socket
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from pathlib import Path
@@ -48,7 +49,16 @@ def cached_path(folder: Path, url: str) -> Path:
 def download(urls: Sequence[str], folder: Path, allow_private: bool, job: Job) -> dict[str, str]:
     """Fetch those that are not at their `cached_path` yet, and return why each one that failed did."""
     wanted = [url for url in urls if not cached_path(folder, url).exists()]
-    return asyncio.run(_Downloads(folder, allow_private).run(wanted, job)) if wanted else {}
+    if not wanted:
+        return {}
+    # On a thread of its own, since the caller's may be running an event loop already, as Jupyter's is.
+    with ThreadPoolExecutor(1) as thread:
+        downloads = thread.submit(asyncio.run, _Downloads(folder, allow_private).run(wanted, job))
+        try:
+            return downloads.result()
+        except KeyboardInterrupt:
+            job.cancel()
+            raise
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:

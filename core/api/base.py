@@ -1,0 +1,88 @@
+"""What all methods of a session share: the open library, the job, and how arguments are read."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from enum import StrEnum
+from os import PathLike
+from pathlib import Path
+from typing import Self, TypeVar
+
+from twinsight.core.jobs.progress import Job
+from twinsight.core.library.database import Library
+from twinsight.core.model.errors import TwinsightError
+
+AnyPath = str | PathLike[str]
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def as_path(path: AnyPath) -> Path:
+    return Path(path).expanduser()
+
+
+def one_of(choices: type[Choice], text: str) -> Choice:
+    try:
+        return choices(text)
+    except ValueError:
+        raise TwinsightError(f"{text!r} is none of {', '.join(choices)}.") from None
+
+
+class Base:
+    """`database` is the connection that the functions of `twinsight.core` take."""
+
+    def __init__(self, database: Library) -> None:
+        self.database = database
+        self.job = Job()
+        self._closed = False
+        self._resources = ExitStack()
+        self._resources.enter_context(database)
+
+    @property
+    def path(self) -> Path:
+        return self.database.path
+
+    @contextmanager
+    def _using(self) -> Iterator[Library]:
+        """Wrap each method's work in this. It words SQLite's errors, and refreshes what a write outdated."""
+        if self._closed:
+            raise TwinsightError(f"{self.path} has been closed. Open it again.")
+        library, before = self.database, self.database.changes
+        try:
+            with library.explaining():
+                yield library
+                if library.changes != before:
+                    from twinsight.core.indexing import derived
+
+                    with library.unsynced():
+                        derived.refresh(library)
+        finally:
+            self.job.reset()
+
+    def close(self) -> None:
+        """After any change, this also hashes newly labelled files and makes a backup."""
+        if self._closed:
+            return
+        with self._resources:
+            try:
+                if self.database.changes and not self.database.read_only:
+                    from twinsight.core.indexing import derived
+                    from twinsight.core.indexing.hashing import hash_labelled
+
+                    with self.database.unsynced():
+                        derived.refresh(self.database)
+                        hash_labelled(self.database, Job())
+                    self.database.back_up()
+            finally:
+                self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if error is None:
+            self.close()
+        else:  # Leave at once. What is out of date is noted in the library, for the next session.
+            self._closed = True
+            self._resources.__exit__(type(error), error, error.__traceback__)
+
+    def __repr__(self) -> str:
+        return f"twinsight.open({str(self.path)!r})"
