@@ -1,0 +1,344 @@
+"""Fit the network that decides which of two copies is the parent, and write its weights into the package.
+
+    python -m tests.benchmarks.lineage_training WORK --photos FOLDER --videos FOLDER
+
+Makes parents from the sources and a child of each, measures them and fits. Pairs and measures are kept in
+WORK: delete its `*.measured` files after a change to the measures. Photos should be camera originals. Raise
+`model.lineage.VERSION` with new weights.
+"""
+
+import argparse
+import pickle
+import random
+import zlib
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image
+from threadpoolctl import threadpool_limits
+
+from tests.benchmarks import lineage_edits
+from twinsight.core.grouping.lineage import decision, tracing
+from twinsight.core.media.photo import NotAPhotoError, read_photo
+from twinsight.core.media.video import open_video
+from twinsight.core.model.alignment import Alignment, Geometry, Segment
+from twinsight.core.model.files import Content
+from twinsight.core.model.lineage import UNDECIDED, Sign
+
+WEIGHTS = Path(__file__).parents[2] / "core/grouping/lineage/weights.npz"
+CLIP_SECONDS = 1.0
+
+
+def content(path):
+    try:
+        facts = read_photo(path, 32).facts
+    except NotAPhotoError:
+        with open_video(path) as video:
+            facts = video.facts
+    return Content(0, path.name, None, path.stat().st_size, facts, path, (path,))
+
+
+@lru_cache(1)
+def opened(path):
+    photo = Image.open(path)
+    return photo.convert("RGB"), getattr(photo, "quantization", None)
+
+
+def save_photo(picture, stem, rng, suffixes, lowest, tables=None):
+    path = stem.with_suffix("." + rng.choices(list(suffixes), suffixes.values())[0])
+    quality = rng.choice(
+        [rng.randint(lowest, 100), rng.randint(lowest, 95), rng.choice([75, 80, 85, 90, 92, 95])]
+    )
+    picture.info.clear()
+    if path.suffix == ".heic":
+        pillow_heif.from_pillow(picture).save(path, quality=quality - 30, enc_params={"preset": "ultrafast"})
+        return path
+    options = {
+        ".jpg": {"qtables": tables} if tables else {"quality": quality, "subsampling": rng.choice([0, 2, 2])},
+        ".webp": {"quality": quality, "method": 2},
+        ".avif": {"quality": max(quality - 18, 30), "speed": 10, "max_threads": 1},
+        ".png": {"compress_level": 1},
+    }
+    picture.save(path, **options[path.suffix])
+    return path
+
+
+def photo_pair(source, stem, rng):
+    """The parent is a part of the camera's own pixels, or the whole at a smaller size."""
+    photo, tables = opened(source)
+    longest = rng.choice([400, 512, 640, 800])
+    if rng.random() < 0.35 and min(photo.size) > longest:
+        left, top = (rng.randrange(side - longest) // 16 * 16 for side in photo.size)
+        photo = photo.crop((left, top, left + longest, top + longest * 3 // 4))
+    else:
+        photo, tables = photo.copy(), None
+        photo.thumbnail((longest, longest), Image.Resampling.LANCZOS, reducing_gap=1.5)
+        if rng.random() < 0.2:  # A parent may have a past of its own.
+            past = rng.choice(
+                [lineage_edits.mark, lineage_edits.frame, lineage_edits.sharpen, None, None, None]
+            )
+            if past:
+                photo = past(photo, rng).picture
+            else:
+                photo = Image.open(save_photo(photo, stem.with_name("past"), rng, {"jpg": 1}, 80)).convert(
+                    "RGB"
+                )
+    kinds = (
+        {"jpg": 1}
+        if tables and rng.random() < 0.8
+        else {"jpg": 14, "png": 2, "webp": 1, "avif": 1.5, "heic": 1}
+    )
+    parent = save_photo(photo, stem.with_name(f"{stem.name}-parent"), rng, kinds, 70, tables)
+    edits = lineage_edits.draw_edits(rng)
+    edited = lineage_edits.apply(edits, Image.fromarray(read_photo(parent).pixels), rng)
+    kinds = {"jpg": 14, "png": 2.5, "webp": 3, "avif": 0.4, "heic": 0.2}
+    child = save_photo(edited.picture, stem.with_name(f"{stem.name}-child"), rng, kinds, 30)
+    return parent, child, edited, [edit.__name__ for edit in edits], ()
+
+
+def save_video(pictures, path, rate, crf, rng):
+    codec = rng.choices(["libx264", "mpeg4", "libvpx-vp9"], [12, 1, 0.5])[0]
+    options = {
+        "libx264": {
+            "crf": str(crf),
+            "preset": rng.choice(["ultrafast", "veryfast", "veryfast", "veryfast", "fast"]),
+        },
+        "mpeg4": dict.fromkeys(("qmin", "qmax"), str(max(2, round(2 ** (crf / 6 - 2))))),
+        "libvpx-vp9": {"crf": str(crf + 8), "b": "0", "deadline": "realtime", "cpu-used": "8"},
+    }[codec]
+    with av.open(path, "w") as container:
+        stream = container.add_stream(codec, Fraction(rate).limit_denominator(100), options)
+        stream.width, stream.height = (side // 2 * 2 for side in pictures[0].size)
+        stream.codec_context.gop_size, stream.codec_context.thread_count = rng.choice([12, 60, 250]), 1
+        for picture in pictures:
+            even = np.asarray(picture)[: stream.height, : stream.width]
+            planes = cv2.cvtColor(even, cv2.COLOR_RGB2YUV_I420)
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
+        container.mux(stream.encode())
+    return path
+
+
+def decoded(path):
+    """By OpenCV's conversion, which `save_video` undoes: a real transcode never passes through RGB."""
+    with av.open(path) as container:
+        planes = [frame.to_ndarray() for frame in container.decode(video=0)]
+    return [Image.fromarray(cv2.cvtColor(each, cv2.COLOR_YUV2RGB_I420)) for each in planes]
+
+
+def filmed(photo, longest, count, rng):
+    """A hand-held shot of a photo, with a sensor's noise: sharper footage than most sources have."""
+    pixels = np.asarray(photo.reduce(max(1, photo.width // (2 * longest))))
+    size, noise = (longest, longest * 9 // 32 * 2), np.random.default_rng(rng.getrandbits(32))
+    path = np.cumsum(noise.normal(noise.normal(0, 1.5, 2), 0.7, (count, 2)), axis=0)
+    grain = noise.normal(0, rng.uniform(0, 3), (size[1] + count * 3, size[0], 1)).astype(np.float32)
+    for number, (x, y) in enumerate(path):
+        view = np.array([[1.0, 0, x - 40], [0, 1, y - 40]])
+        wide = cv2.warpAffine(
+            pixels, view, (size[0] * 3 // 2, size[1] * 3 // 2), borderMode=cv2.BORDER_REFLECT
+        )
+        frame = cv2.resize(wide, size) + grain[number * 3 :][: size[1]]
+        yield Image.fromarray(frame.clip(0, 255).astype(np.uint8))
+
+
+def video_pair(source, stem, rng):
+    longest = rng.choice([320, 384, 480])
+    facts = content(source).facts
+    rate = facts.frame_rate or rng.choice([24, 30])
+    count = round(rate * CLIP_SECONDS)
+    if facts.duration:
+        start = rng.uniform(0, max(facts.duration - 1.5 * CLIP_SECONDS, 0))
+        with open_video(source) as video:
+            shown = islice(video.frames(start, rng.choice([longest, longest, 640])), count)
+            frames = [Image.fromarray(frame.pixels) for frame in shown]
+    else:
+        frames = list(filmed(opened(source)[0], longest, count, rng))
+    parent = save_video(frames, stem.with_name(f"{stem.name}-parent.mp4"), rate, rng.randint(16, 28), rng)
+    edits, seed = lineage_edits.draw_edits(rng), rng.getrandbits(32)
+    frames, names = decoded(parent), [edit.__name__ for edit in edits if edit is not lineage_edits.wear]
+    if lineage_edits.wear in edits:
+        frames, names = (
+            decoded(save_video(frames, stem.with_name("worn.mp4"), rate, rng.randint(30, 38), rng)),
+            [*names, "wear"],
+        )
+    steps = [edit for edit in edits if edit is not lineage_edits.wear]
+    done = [lineage_edits.apply(steps, frame, random.Random(seed)) for frame in frames]
+    edited, speed, new_rate = done[0], 1.0, rate
+    if rng.random() < 0.25:
+        new_rate = rng.choice(
+            [each for each in (10, 12, 15, 24, 25, 30, 50, 60) if abs(each / rate - 1) > 0.15]
+        )
+        speed = rng.choice([1, 1, 1, rng.uniform(0.75, 1.4)])
+        sign = Sign.LOWER_FRAME_RATE if new_rate < rate else Sign.REPEATED_FRAMES
+        edited = (
+            edited._replace(signs=(*edited.signs, sign))
+            if speed == 1
+            else edited._replace(maybe=(*edited.maybe, sign))
+        )
+        names.append("retime")
+    shown = [
+        done[int(at)].picture
+        for at in np.arange(rng.choice([0, 0, 1, 2]), len(done), rate * speed / new_rate)
+    ]
+    child = save_video(shown, stem.with_name(f"{stem.name}-child.mp4"), new_rate, rng.randint(12, 38), rng)
+    seconds, (width, height) = len(shown) / new_rate, shown[0].size
+    trimmed = lineage_edits.placed(0, 0, width / (width // 2 * 2), height / (height // 2 * 2))
+    edited = edited._replace(geometry=trimmed @ edited.geometry)
+    return (
+        parent,
+        child,
+        edited,
+        names,
+        (Segment(len(done) / rate - seconds * speed, len(done) / rate, 0, seconds),),
+    )
+
+
+def example(make, source, stem):
+    """Each step's result is kept, so that a run can be stopped and taken up again."""
+    made, measured = stem.with_suffix(".made"), stem.with_suffix(".measured")
+    rng = random.Random(stem.name)
+    if not made.exists():
+        parent, child, edited, names, segments = make(source, stem, rng)
+        # As far off as the matcher's geometry is.
+        error = np.vstack([[[rng.gauss(0, 0.0015) for _ in range(3)] for _ in range(2)], np.zeros(3)])
+        alignment = Alignment(
+            Geometry(*((np.eye(3) + error) @ edited.geometry)[:2].ravel()), segments=segments
+        )
+        pair = {
+            "files": (parent, child),
+            "alignment": alignment.to_json(),
+            "edits": names,
+            "source": source.stem,
+        }
+        labels = {"signs": {s.name for s in edited.signs}, "maybe": {s.name for s in edited.maybe}}
+        made.write_bytes(pickle.dumps(pair | labels))
+    if not measured.exists():
+        pair = pickle.loads(made.read_bytes())
+        sides = tracing.measure(*map(content, pair["files"]), Alignment.from_json(pair["alignment"]))
+        measured.write_bytes(pickle.dumps(pair | {"measures": sides}))
+
+
+def targets(pair):
+    """For the child: that it is the later, and then each sign. NaN is not taught."""
+    parent, child = pair["measures"]
+    signs, maybe = pair["signs"] | {"SAVED_AGAIN"}, set(pair["maybe"])
+    # Compression takes detail too, and a sign is only taught where the edit left something to see.
+    loss = -child["busy_high_excess"]
+    if loss > 0.4:
+        maybe.add("LESS_DETAIL")
+    if loss > 1.6 and parent["busy_high_power"] > 0.3:
+        signs.add("LESS_DETAIL")
+    if "GREY" in signs and parent["grey"] > 0.2:
+        signs.remove("GREY")
+    return [1.0, *(1.0 if sign.name in signs else np.nan if sign.name in maybe else 0.0 for sign in Sign)]
+
+
+def fit_one(x, y, seed, hidden=48, epochs=60, decay=0.15):
+    """One hidden layer, by AdamW on cross-entropy, with dropout so that no input is relied on alone."""
+    rng = np.random.default_rng(seed)
+    shapes = (x.shape[1], hidden), (hidden,), (hidden, y.shape[1]), (y.shape[1],)
+    net = [rng.normal(0, 0.05, shape).astype(np.float32) for shape in shapes]
+    first, second = [0 * part for part in net], [0 * part + 1e-4 for part in net]
+    importance = np.where(np.isnan(y), 0, [3] + [1] * (y.shape[1] - 1)).astype(np.float32)
+    y = np.nan_to_num(y)
+    for epoch in range(epochs):
+        pace = 0.004 * (1 - epoch / epochs)
+        for batch in np.array_split(rng.permutation(len(x)), len(x) // 64):
+            seen = x[batch] * (rng.random(x[batch].shape, np.float32) > 0.1) / 0.9
+            inner = np.maximum(seen @ net[0] + net[1], 0)
+            error = (
+                (0.5 + 0.5 * np.tanh((inner @ net[2] + net[3]) / 2) - y[batch])
+                * importance[batch]
+                / len(batch)
+            )
+            back = error @ net[2].T * (inner > 0)
+            slopes = seen.T @ back, back.sum(0), inner.T @ error, error.sum(0)
+            for part, slope, mean, square in zip(net, slopes, first, second, strict=True):
+                mean += 0.1 * (slope - mean)
+                square += 0.01 * (slope**2 - square)
+                part -= pace * (mean / (np.sqrt(square) + 1e-8) + decay * part * (part.ndim == 2))
+    return net
+
+
+def fit(pairs, nets=4, **settings):
+    """Several networks, averaged as one wide one."""
+    names = sorted({name for pair in pairs for side in pair["measures"] for name in side})
+    x = np.array([decision.inputs(*pair["measures"][::way], names) for way in (-1, 1) for pair in pairs])
+    y = np.array([targets(pair) for pair in pairs])
+    y = np.vstack([y, np.zeros_like(y)]).astype(np.float32)
+    least, most = np.percentile(x, [0.1, 99.9], axis=0)
+    x = x.clip(least, most)
+    mean, spread = x.mean(axis=0), x.std(axis=0) + 0.05
+    scaled = ((x - mean) / spread).astype(np.float32)
+    hidden, hidden_bias, output, output_bias = zip(
+        *(fit_one(scaled, y, seed, **settings) for seed in range(nets)), strict=True
+    )
+    numbers = {
+        "least": least,
+        "most": most,
+        "mean": mean,
+        "spread": spread,
+        "hidden": np.hstack(hidden),
+        "hidden_bias": np.hstack(hidden_bias),
+        "output": np.vstack(output) / nets,
+        "output_bias": np.mean(output_bias, axis=0),
+    }
+    return {"names": np.array(names)} | {name: part.astype(np.float16) for name, part in numbers.items()}
+
+
+def report(pairs, net):
+    tally = Counter()
+    for pair in pairs:
+        lineage = decision.decide(*pair["measures"], net)
+        outcome = "right" if lineage.odds >= UNDECIDED else "wrong" if lineage.decided else "undecided"
+        kind = "video" if "video" in pair["measures"][0] else "photo"
+        tally.update((name, outcome) for name in (kind, *(f"{kind} {edit}" for edit in pair["edits"])))
+        truth = dict(zip(Sign, targets(pair)[1:], strict=True))
+        tally.update((sign.name, "wrong") for sign in lineage.a)
+        for sign in Sign:
+            if sign in lineage.b or truth[sign] == 1:
+                tally[
+                    sign.name, "undecided" if sign not in lineage.b else "right" if truth[sign] else "wrong"
+                ] += 1
+    for name in sorted({name for name, _ in tally}):
+        print(
+            f"{name:20}",
+            *(f"{tally[name, outcome]:5} {outcome}" for outcome in ("right", "undecided", "wrong")),
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--photos", type=Path)
+    parser.add_argument("--videos", type=Path)
+    parser.add_argument("--rounds", type=int, default=4, help="each makes 6 pairs or so of every source")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+    photos, videos = (
+        sorted(folder.iterdir()) if folder else [] for folder in (options.photos, options.videos)
+    )
+    for turn in range(options.rounds):
+        jobs = [(photo_pair, source, n) for source in photos for n in range(5)]
+        jobs += [(video_pair, source, 5) for source in photos[turn % 3 :: 3]]
+        jobs += [(video_pair, source, n) for source in videos for n in range(5)]
+        for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):
+            example(make, source, options.work / f"{zlib.crc32(source.name.encode()):08x}-{turn}-{number}")
+    pairs = [pickle.loads(path.read_bytes()) for path in sorted(options.work.glob("*.measured"))]
+    aside = [zlib.crc32(pair["source"][:9].encode()) % 4 == 0 for pair in pairs]
+    print(f"{len(pairs)} pairs. Fitted on three quarters of the sources, and tried on the rest:")
+    rest = [pair for pair, out in zip(pairs, aside, strict=True) if not out]
+    report([pair for pair, out in zip(pairs, aside, strict=True) if out], fit(rest, nets=2))
+    np.savez_compressed(WEIGHTS, **fit(pairs))
+
+
+if __name__ == "__main__":
+    main()
