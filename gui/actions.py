@@ -23,6 +23,7 @@ class Actions:
         self._actions = {command: _action(command, window) for command in Command}
         self._disabled: set[Command] = set()
         self._tab: Tab | None = None
+        self._borrowed: frozenset[Command] = frozenset()
 
     def __getitem__(self, command: Command) -> QAction:
         return self._actions[command]
@@ -44,6 +45,12 @@ class Actions:
         for command in Command:
             self._refresh(command)
 
+    def borrow(self, commands: frozenset[Command]) -> None:
+        """Let these commands of another tab work too, in place of those borrowed before."""
+        self._borrowed = commands
+        for command in Command:
+            self._refresh(command)
+
     def fill(self, bar: QMenuBar) -> dict[Menu, QMenu]:
         menus = {name: bar.addMenu(name.value) for name in Menu}
         for name, menu in menus.items():
@@ -56,7 +63,8 @@ class Actions:
         return menus
 
     def _refresh(self, command: Command) -> None:
-        self[command].setEnabled(command not in self._disabled and command.value.tab in (None, self._tab))
+        here = command.value.tab in (None, self._tab) or command in self._borrowed
+        self[command].setEnabled(here and command not in self._disabled)
 
 
 def _action(command: Command, window: QWidget) -> QAction:

@@ -1,5 +1,7 @@
 """What a screen is given: the open library, and ways to reach the rest of the window."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -10,9 +12,14 @@ from twinsight.gui.key_queue import KeyQueue
 from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
 
+if TYPE_CHECKING:
+    from twinsight.gui.review.comparison import Comparison
+
 
 class Context(QObject):
     """`top_bar` is the right end of the top bar. `settings` outlive the window and its library."""
+
+    comparison: "Comparison"  # Review makes it, and Calibrate takes it while that is on screen.
 
     folders_added = Signal(object)  # list[Path], from the dialog, a drop or the command line
     files_dropped = Signal(object)  # list[Path]

@@ -20,7 +20,7 @@ class KeyQueue(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._waiting: deque[tuple[Callable[[], object], bool]] = deque()
-        self._held = self._running = False
+        self._held, self._running = 0, False
         self.pair_shown = False
         self._timeout = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._timeout.timeout.connect(self.drop)
@@ -34,11 +34,11 @@ class KeyQueue(QObject):
         self._run()
 
     def hold(self) -> None:
-        """Let nothing else happen until `release`."""
-        self._held = True
+        """Let nothing else happen until each `hold` has had its `release`."""
+        self._held += 1
 
     def release(self) -> None:
-        self._held = False
+        self._held -= 1
         self._run()
 
     def fail(self) -> None:

@@ -86,8 +86,13 @@ class Comparison(QWidget):
         layout.setContentsMargins(12, GAP, 12, GAP)
         self.setLayout(layout)
 
-    def show_card(self, card: Card | None, stands: Standing = Standing.WAITING, within: bool = True) -> None:
-        """The pictures, and any playing, go on undisturbed if only the words have changed."""
+    def show_card(
+        self, card: Card | None, stands: Standing = Standing.WAITING, within: bool = True, blind: bool = False
+    ) -> None:
+        """The pictures, and any playing, go on undisturbed if only the words have changed.
+
+        When `blind`, what the matcher makes of the pair is not shown.
+        """
         before, self.card = self.card, card
         if not (before and card and _looks(before) == _looks(card)):
             self.transport.show_card(None)
@@ -115,7 +120,9 @@ class Comparison(QWidget):
         self.dhash.setText(f"dHash {bits}" + ("" if within else "  ·  beyond the threshold"))
         self.sentence.setText(card.listings.sentence if card.listings else explain(pair, within))
         self.sentence.setToolTip(plain_tip(self.sentence.text()))
-        self._confirm_all.setVisible(pair.identical and not stands)
+        self._confirm_all.setVisible(pair.identical and not stands and not blind)
+        for verdict_of_matcher in self.distance, self.dhash, self.sentence:
+            verdict_of_matcher.setVisible(not blind)
         self._emblem.setVisible(bool(stands))
         if stands.verdict:
             self._emblem.set(VERDICT_STYLES[stands.verdict].icon, VERDICT_STYLES[stands.verdict].color)

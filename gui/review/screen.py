@@ -47,6 +47,7 @@ class ReviewScreen(QWidget):
         self.filters, self.rows = Filters(context), Rows(context, self.model)
         self.place = Cursor(context, self.model, self.rows)
         self.comparison, self.bar = Comparison(context), Bar(context, self._finish_note)
+        context.comparison = self.comparison
         self.welcome = Welcome(
             context, self.filters.clear, partial(self.filters.verdict.choose, Show.LABELLED)
         )
@@ -72,6 +73,10 @@ class ReviewScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.model.pause("hidden", False)
+        if self.comparison.parent() is not self._centre:
+            self._centre.addWidget(self.comparison)
+            self.comparison.show_card(None)
+            self._refresh()
         # Another screen has settled the pair on show, and the next key would overwrite its verdict.
         if self._left_waiting and not self._shows_waiting() and self.model.filter.show is Show.WAITING:
             self.place.expect(None)
@@ -152,6 +157,8 @@ class ReviewScreen(QWidget):
         self._context.library.read(look, note, slot=ReviewScreen)
 
     def _refresh(self) -> None:
+        if self.comparison.parent() is not self._centre:  # Calibrate has it.
+            return
         model, row = self.model, self.place.row
         key = model.current
         card = model.card(key) if key and row is not None else None
@@ -215,7 +222,7 @@ class ReviewScreen(QWidget):
         QTimer.singleShot(0, self, partial(self._seen, self.model.current))
 
     def _seen(self, key: PairKey | None) -> None:
-        if key == self.model.current:
+        if key == self.model.current and self.isVisible():
             self._context.key_queue.mark_shown()
 
     def _judge(self, verdict: Verdict | None) -> None:

@@ -2,138 +2,201 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QStackedLayout, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from twinsight.core.model.pairs import Pair, Verdict
-from twinsight.core.review.queue import Selection
+from twinsight.core.model.pairs import Pair, PairKey, Verdict
+from twinsight.core.review.cards import Card
 from twinsight.core.tuning.calibration import F1_TOLERANCE
 from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.theme import GAP
-from twinsight.gui.threshold.nearby import show_pair
-from twinsight.gui.widgets.controls import STRETCH, button, column, icon_button, label, row
+from twinsight.gui.threshold.curves import Curves
+from twinsight.gui.widgets.chart import Legend
+from twinsight.gui.widgets.controls import STRETCH, action_button, button, column, frame, label, row
 from twinsight.gui.widgets.empty import EmptyState
-from twinsight.gui.widgets.thumbnail import Thumbnail
 from twinsight.gui.widgets.verdict_button import verdict_button
 
-_COMMANDS = {
+SIDE_WIDTH = 264
+_VERDICTS = {
     Verdict.DUPLICATE: Command.CALIBRATE_DUPLICATE,
     Verdict.DISTINCT: Command.CALIBRATE_DISTINCT,
     Verdict.UNSURE: Command.CALIBRATE_UNSURE,
 }
-# Where in two videos' shared part the three rows of frames are taken.
-_SHARES = (0.5, 0.15, 0.85)
+_REVIEWS_KEYS = frozenset(
+    command for command in Command if command.value.section in ("Compare", "Zoom", "Videos", "The two files")
+)
 
 
 class Calibrate(QWidget):
-    """The distances are not shown, since they would sway the answer."""
+    """While it is on screen it holds Review's comparison, without the distances, which would sway the answer.
+
+    From a verdict or an undo until the next question is painted, further keys wait in the key queue.
+    """
 
     accepted = Signal(float)
     closed = Signal()
+    undone = Signal(object)  # PairKey, to be asked about again
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
         self._study: Study | None = None
-        self._next: Pair | None = None
-        self._active = self._going_on = False
+        self._question: Card | None = None
+        self._again: PairKey | None = None
+        self._going_on = self._holding = self._saving = False
         self.pair: Pair | None = None
-        self._frames = [(Thumbnail(context.pictures), Thumbnail(context.pictures)) for _ in _SHARES]
         self._bar = QProgressBar(maximum=100, textVisible=False)
         self._bar.setAccessibleName("How sure the threshold is")
-        self.status = label(role="muted", wrap=True)
+        self.status, self._curves = label(role="muted", wrap=True), Curves()
+        self._curves.setFixedHeight(150)
         self._answers = [
-            verdict_button(verdict, context.actions.bind(command, partial(self._answer, verdict)))
-            for verdict, command in _COMMANDS.items()
+            verdict_button(
+                verdict,
+                context.actions.bind(command, partial(context.key_queue.add, partial(self._answer, verdict))),
+            )
+            for verdict, command in _VERDICTS.items()
         ]
         self.use = button("Use it", self._accept, primary=True)
         self.more = button("Label more", self._go_on)
         self.result = EmptyState("done", "", "", self.use, self.more)
-
-        middle, early, late = (row(*pair, gap=GAP // 2) for pair in self._frames)
-        look = icon_button("review", "See this pair in Review", self._open)
-        pictures = column(early, middle, late, gap=GAP // 2)
-        asking = QWidget()
-        asking.setLayout(layout := column(pictures, row(*self._answers, look)))
-        layout.setStretch(0, 1)
-        self._pages = QStackedLayout()
-        self._pages.addWidget(asking)
+        self._pages = QStackedWidget()
         self._pages.addWidget(self.result)
-        heading = row(
-            label("Is one a copy of the other?", "strong"),
-            STRETCH,
-            icon_button("cross", "Stop calibrating", self.closed.emit),
+
+        stop = button("Stop calibrating", self.closed.emit)
+        stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        progress = self._bar, self.status, Legend("Precision", "Recall"), self._curves
+        side = frame(
+            "side", column(label("Calibrate", "heading"), *progress, STRETCH, stop, gap=12, margin=12)
         )
-        self.setLayout(column(heading, self._pages, self._bar, self.status))
+        side.setFixedWidth(SIDE_WIDTH)
+        history = row(*(action_button(context.actions[c]) for c in (Command.UNDO, Command.REDO)), gap=0)
+        bottom = row(
+            label("Is one a copy of the other?", "strong"), STRETCH, history, *self._answers, margin=GAP
+        )
+        self.setLayout(layout := column(row(side, self._pages, gap=0), frame("bottom", bottom), gap=0))
+        layout.setStretch(0, 1)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        context.history_moved.connect(self._follow_history)
+        context.comparison.stage.painted.connect(lambda: QTimer.singleShot(0, self, self._painted))
         self._ask(None)
 
-    def set_active(self, active: bool) -> None:
-        self._active, self._going_on = active, False
-        self._ask(None)
-        self.status.setText("Choosing the pair that teaches most…")
-        self._pages.setCurrentIndex(0)
+    def start(self) -> None:
+        self._study, self._question, self._again, self._going_on = None, None, None, False
+        self._bar.setValue(0)
+        self.status.clear()
 
-    def show_study(self, study: Study, question: Pair | None) -> None:
-        if not self._active:
+    def showEvent(self, event: QShowEvent) -> None:
+        self._pages.addWidget(self._context.comparison)
+        self._context.actions.enable(Command.CALIBRATE, False)
+        self._context.actions.borrow(_REVIEWS_KEYS)
+        self._show()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._context.actions.borrow(frozenset())
+        self._context.actions.enable(Command.CALIBRATE, True)
+        self._ask(None)
+        if self._holding:
+            self._context.key_queue.drop()
+            self._release()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.closed.emit()
+        super().keyPressEvent(event)
+
+    def show_study(self, study: Study, question: Card | None) -> None:
+        self._study, self._question = study, question
+        if self.isVisible() and not self._saving:
+            self._show()
+
+    def _show(self) -> None:
+        if not (study := self._study):
+            self._say("target", "Choosing the pair that teaches most…", "")
             return
-        self._study, self._next = study, question
-        at = study.at(study.best)
-        labels = wording.count(study.labels, "label")
+        at, question, labels = study.at(study.best), self._question, wording.count(study.labels, "label")
         self._bar.setValue(0 if study.lacking else round(100 * study.confidence))
+        self._curves.show_study(study, study.best)
         self.status.setText(
-            f"{labels}. Figures appear once there are a few more."
+            f"{labels} so far."
             if study.lacking
             else f"From {labels}, the best threshold is {study.best:g}, with a precision of {at.precision}. "
             f"The chance that it is within {F1_TOLERANCE} of the best F1 is {study.confidence:.0%}."
         )
-        done = question is None or (study.settled and not self._going_on)
-        self._pages.setCurrentIndex(int(done))
-        self._ask(None if done else question)
-        if done:
+        if question and (self._going_on or not study.settled or question.pair.key == self._again):
+            self._pages.setCurrentWidget(self._context.comparison)
+            if not self.pair:  # The same pair again would not be reported as painted.
+                self._context.comparison.show_card(None)
+            self._context.comparison.show_card(question, blind=True)
+            self._ask(question.pair)
+        else:
+            heading = "You can stop" if study.lacking else f"You can stop: the threshold is {study.best:g}"
+            why = "More labels are unlikely to move it." if question else "No pair is left to ask about."
+            self._say("done", heading, why)
             self.use.setText(f"Use {study.best:g}")
             self.use.setVisible(not study.lacking)
             self.more.setVisible(question is not None)
-            why = "More labels are unlikely to move it." if question else "No pair is left to ask about."
-            self.result.say(
-                "done",
-                "You can stop" if study.lacking else f"You can stop: the threshold is {study.best:g}",
-                why,
-            )
+            self._release()
+
+    def _say(self, icon: str, heading: str, text: str) -> None:
+        self._context.comparison.show_card(None)
+        self._pages.setCurrentWidget(self.result)
+        self.result.say(icon, heading, text)
+        self.use.hide()
+        self.more.hide()
+        self._ask(None)
 
     def _ask(self, pair: Pair | None) -> None:
         self.pair = pair
-        for command, made in zip(_COMMANDS.values(), self._answers, strict=True):
+        for command, made in zip(_VERDICTS.values(), self._answers, strict=True):
             self._context.actions.enable(command, pair is not None)
-            made.setEnabled(self._active)
-        if pair:
-            moving = bool(pair.a.facts.duration and pair.b.facts.duration)
-            for n, (thumbnails, share) in enumerate(zip(self._frames, _SHARES, strict=True)):
-                show_pair(thumbnails, pair, share)
-                for thumbnail in thumbnails:
-                    thumbnail.setVisible(moving or n == 0)
+            made.setEnabled(pair is not None)
+        if self.isVisible():
+            self.setFocus()  # Not left on a button, which Space would press.
 
     def _answer(self, verdict: Verdict) -> None:
+        def saved() -> None:
+            self._saving = False
+
+        def failed(message: str) -> None:
+            self._saving = False
+            self._context.warn(message)
+            self._context.key_queue.drop()
+            self._show()
+
         if pair := self.pair:
-            self._ask(None)
+            self._hold()
+            self._saving = True
+            self._context.library.give([pair.key], verdict, done=saved, failed=failed)
 
-            def failed(message: str) -> None:
-                self._context.warn(message)
-                self._ask(pair)
+    def _follow_history(self, keys: list[PairKey]) -> None:
+        if self.isVisible():
+            self._hold()
+            self._again = keys[0]
+            self.undone.emit(keys[0])
 
-            self._context.library.give([pair.key], verdict, failed=failed)
+    def _hold(self) -> None:
+        self.pair = None
+        if not self._holding:
+            self._holding = True
+            self._context.key_queue.hold()
+
+    def _painted(self) -> None:
+        if self.pair:
+            self._release()
+
+    def _release(self) -> None:
+        if self._holding:
+            self._holding = False
+            self._context.key_queue.release()
 
     def _go_on(self) -> None:
         self._going_on = True
-        if self._study:
-            self.show_study(self._study, self._next)
+        self._show()
 
     def _accept(self) -> None:
         if self._study:
             self.accepted.emit(self._study.best)
-
-    def _open(self) -> None:
-        if self.pair:
-            self._context.review(Selection("Calibrate", (self.pair.key,)))

@@ -20,7 +20,7 @@ class Curves(Chart):
         self._study: Study | None = None
         self._threshold = 0.0
         self.setAccessibleName("Precision and recall against the threshold")
-        self.setMinimumSize(320, 90)
+        self.setMinimumHeight(90)
 
     def show_study(self, study: Study, threshold: float) -> None:
         if study is not self._study:

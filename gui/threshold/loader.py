@@ -5,10 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from twinsight.core.library import pairs, settings
+from twinsight.core.library import settings
 from twinsight.core.library.database import Library
 from twinsight.core.library.distribution import Scale
-from twinsight.core.model.pairs import Pair, PairKey
+from twinsight.core.model.pairs import PairKey
+from twinsight.core.review import cards
+from twinsight.core.review.cards import Card
 from twinsight.core.tuning import study as studies
 from twinsight.core.tuning.study import Study, Survey
 from twinsight.gui.open_library import OpenLibrary
@@ -22,7 +24,7 @@ class Loaded:
     """`saved` is the threshold last chosen for the study's measure."""
 
     study: Study
-    question: Pair | None
+    question: Card | None
     saved: float
 
 
@@ -51,6 +53,12 @@ class StudyLoader(QObject):
         """`wide` first searches as far as calibrating needs."""
         self._request = _Request(scale, None, wide, None)
         self._load()
+
+    def ask(self, key: PairKey) -> None:
+        """Make this pair the question, unless it has a label."""
+        if self._request:
+            self._request = replace(self._request, asked=key)
+            self._load()
 
     def set_awake(self, awake: bool) -> None:
         self._awake = awake
@@ -84,7 +92,7 @@ class StudyLoader(QObject):
 
     def _arrived(self, request: _Request, loaded: Loaded) -> None:
         if request is self._request:
-            asked = loaded.question.key if loaded.question else None
+            asked = loaded.question.pair.key if loaded.question else None
             self._request = _Request(request.scale, loaded.study.survey, False, asked)
             self.loaded.emit(loaded)
             if request.wide:
@@ -98,9 +106,6 @@ def _work(request: _Request, library: Library) -> Loaded:
     )
     study = studies.study(library, survey)
     # A question stays until it has a label, so that a key never lands on a pair that has just replaced it.
-    waiting = (
-        pair
-        for pair in pairs.load(library, [k for k in (request.asked, study.question) if k])
-        if not pair.label
-    )
+    loaded = cards.load(library, [key for key in (request.asked, study.question) if key])
+    waiting = (card for card in loaded if card.pair.kind is kind and not card.pair.label)
     return Loaded(study, next(waiting, None), settings.threshold(library, kind, measure).value)

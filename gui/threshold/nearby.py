@@ -24,19 +24,19 @@ from twinsight.gui.widgets.thumbnail import Thumbnail
 EACH_SIDE = 3
 
 
-def shared_times(pair: Pair, share: float = 0.5) -> tuple[float | None, float | None]:
-    """The two videos' times at this share of their longest shared stretch."""
+def shared_times(pair: Pair) -> tuple[float | None, float | None]:
+    """The two videos' times in the middle of their longest shared stretch."""
     if not pair.alignment or not pair.alignment.segments:
         a, b = pair.a.facts.duration, pair.b.facts.duration
-        return a and a * share, b and b * share
+        return a and a / 2, b and b / 2
     segment = max(pair.alignment.segments, key=lambda segment: segment.a_end - segment.a_start)
-    a_time = segment.a_start + (segment.a_end - segment.a_start) * share
+    a_time = (segment.a_start + segment.a_end) / 2
     return pair.a.facts.duration and a_time, pair.b.facts.duration and segment.b_time(a_time)
 
 
-def show_pair(thumbnails: Sequence[Thumbnail], pair: Pair, share: float = 0.5) -> None:
+def show_pair(thumbnails: Sequence[Thumbnail], pair: Pair) -> None:
     for thumbnail, content, path, at in zip(
-        thumbnails, (pair.a, pair.b), pair.paths, shared_times(pair, share), strict=True
+        thumbnails, (pair.a, pair.b), pair.paths, shared_times(pair), strict=True
     ):
         thumbnail.show_content(content, path, at)
         thumbnail.setToolTip(plain_tip(wording.shown(path)))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QStackedLayout, QStackedWidget, QWidget
 
 from twinsight.core.library import lookup, tally
 from twinsight.core.library.distribution import Scale
@@ -66,7 +66,7 @@ class ThresholdScreen(QWidget):
         self._hint = label(_HINT, "small")
         self.review_range = button("Review", self._review_range, "review")
         self.nearby, self.calibrate = Nearby(context), Calibrate(context)
-        self._side, self._pages = QStackedWidget(), QStackedWidget()
+        self._modes, self._pages = QStackedLayout(self), QStackedWidget()
         self._empty = EmptyState("threshold", "Counting the pairs…")
         self._lay_out()
         self.setFocusProxy(self.histogram)
@@ -78,6 +78,7 @@ class ThresholdScreen(QWidget):
         self.histogram.range_selected.connect(self._describe_range)
         self.figures.misjudged_requested.connect(self._review_misjudged)
         self.calibrate.accepted.connect(self._set)
+        self.calibrate.undone.connect(self._loader.ask)
         for ended in (self.calibrate.accepted, self.calibrate.closed):
             ended.connect(self._stop_calibrating)
 
@@ -113,16 +114,17 @@ class ThresholdScreen(QWidget):
         plots.setStretchFactor(self.curves, 2)
         evidence = column(frame("card", plots), frame("card", column(self.figures, margin=12)), gap=12)
         evidence.setStretch(0, 1)
-        self._side.addWidget(self.nearby)
-        self._side.addWidget(self.calibrate)
-        self._halves = row(evidence, frame("card", column(self._side, margin=12)), gap=12)
-        self._share_width(calibrating=False)
-        filled = QWidget()
-        filled.setLayout(self._halves)
+        halves = row(evidence, frame("card", column(self.nearby, margin=12)), gap=12)
+        halves.setStretch(0, 13)
+        halves.setStretch(1, 7)
+        filled, tuning = QWidget(), QWidget()
+        filled.setLayout(halves)
         self._pages.addWidget(self._empty)
         self._pages.addWidget(filled)
-        self.setLayout(layout := column(top, self._pages, gap=12, margin=12))
+        tuning.setLayout(layout := column(top, self._pages, gap=12, margin=12))
         layout.setStretch(1, 1)
+        self._modes.addWidget(tuning)
+        self._modes.addWidget(self.calibrate)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._loader.set_awake(True)
@@ -144,7 +146,6 @@ class ThresholdScreen(QWidget):
             made.setChecked(choice in (scale.kind, scale.measure))
         if scale != self._scale:
             self._scale = scale
-            self._stop_calibrating()
             self._loader.choose(scale)
 
     def _loaded(self, loaded: Loaded) -> None:
@@ -174,7 +175,7 @@ class ThresholdScreen(QWidget):
         self._pages.setCurrentIndex(int(any_pairs))
         for control in self._needing_pairs:
             control.setEnabled(any_pairs)
-        if not earlier and self.isVisible():
+        if not earlier and self.histogram.isVisible():
             self.histogram.setFocus()
         self._describe_range()
         self._show_threshold()
@@ -236,19 +237,15 @@ class ThresholdScreen(QWidget):
 
     def _start_calibrating(self) -> None:
         if self._scale:
-            self._share_width(calibrating=True)
-            self.calibrate.set_active(True)
+            self.calibrate.start()
+            self._modes.setCurrentWidget(self.calibrate)
+            self.setFocusProxy(self.calibrate)
             self._loader.choose(self._scale, wide=self._scale.measure is Measure.DHASH)
-            self.histogram.setFocus()
 
     def _stop_calibrating(self) -> None:
-        self._share_width(calibrating=False)
-        self.calibrate.set_active(False)
-
-    def _share_width(self, calibrating: bool) -> None:
-        self._side.setCurrentIndex(int(calibrating))
-        self._halves.setStretch(0, 13)
-        self._halves.setStretch(1, 13 if calibrating else 7)
+        self._modes.setCurrentIndex(0)
+        self.setFocusProxy(self.histogram)
+        self.setFocus()
 
     def _choose_report(self) -> None:
         from twinsight.core.exchange import report

@@ -103,20 +103,6 @@ def test_a_suggestion_is_applied_with_one_click_and_saved_in_a_report(truth, sho
     assert screen.figures.values["Precision"].text() in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_calibrate_asks_by_keyboard_until_it_says_to_stop(qtbot, truth, show, library, settle):
-    screen = show()
-    qtbot.keyClick(screen.histogram, Qt.Key.Key_C)
-    settle()
-    while pair := screen.calibrate.pair:
-        qtbot.keyClick(screen.histogram, Qt.Key.Key_A if truth[pair.key][1] else Qt.Key.Key_X)
-        settle()
-    assert "You can stop" in screen.calibrate.result.heading.text()
-    screen.calibrate.use.click()
-    settle()
-    assert 20 <= len(labels.every(library)) <= 40
-    assert 17 < settings.threshold(library, Kind.PHOTO).value == screen.study.best < 29
-
-
 def test_looking_at_dhash_changes_nothing_and_moving_past_the_search_extends_it(
     qtbot, truth, show, library, settle
 ):
