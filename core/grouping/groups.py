@@ -34,7 +34,7 @@ class Contradiction:
 
 
 def joins(link: Link) -> bool:
-    """Whether a label makes two contents whole copies. A part is not transitive, so it joins nothing."""
+    """Whether a label makes two contents whole copies. Sharing a part is not transitive: it joins nothing."""
     if link.verdict != Verdict.DUPLICATE or link.a_kind != link.b_kind:
         return False
     if link.extent is not None:
@@ -46,7 +46,7 @@ def joins(link: Link) -> bool:
 
 
 class Groups:
-    """What some labels amount to. A group's id is that of its earliest content."""
+    """The groups that follow from some labels. A group's id is that of its earliest content."""
 
     def __init__(self, labelled: Iterable[Link]) -> None:
         self._verdicts: dict[tuple[int, int], str] = {}

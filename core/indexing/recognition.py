@@ -64,14 +64,14 @@ def is_link(arrival: Arrival, file: File) -> bool:
 
 
 def keeps_its_name(file: File, link: Path) -> bool:
-    """Of two names for one file the first is kept, unless it left the scan or only points at the other."""
+    """Whether the known path stays the file's name: not if it is offline, or a symbolic link to the other."""
     return not file.offline and (link.is_symlink() or not file.path.is_symlink())
 
 
 def by_fingerprint(library: Library, arrival: Arrival, twins: dict[int, str | None]) -> int | None:
-    """The content among those with the arrival's fingerprint that it can be taken for, unhashed.
+    """The content that the arrival holds, if its fingerprint alone is proof enough.
 
-    That is a file that moved or came back, never a second copy, and never one edited in place.
+    It is for a file that moved or came back. A second copy, or a file edited in place, has to be hashed.
     """
     if len(twins) != 1:
         return None
@@ -94,7 +94,7 @@ def digests(
     keep: bool,
     digest_of: Callable[[File], str | None] = lambda file: identity.digest(file.path),
 ) -> dict[int, str | None]:
-    """The contents with this fingerprint, hashed here and now where they never were and a file is there."""
+    """The digests of the contents with this fingerprint. Missing ones are computed, and saved with `keep`."""
     twins = contents.digests_by_fingerprint(library, fingerprint)
     for content_id, known in twins.items():
         if known is None and (file := intact_file(library, content_id)):
@@ -116,7 +116,7 @@ def keep_digest(library: Library, file: File, digest: str) -> None:
         contents.set_digest(library, file.content_id, digest)
 
 
-def former_self(library: Library, arrival: Arrival, content_id: int) -> File | None:
+def known_file(library: Library, arrival: Arrival, content_id: int) -> File | None:
     """The row of a content's file that the arrival takes over or is a link to. None for a further copy."""
     here = files.at(library, arrival.path)
     others = [

@@ -97,7 +97,7 @@ class Writer:
             content_id = next((n for n, digest in digests.items() if digest == reading.digest), None)
         if content_id is not None:
             self.recognised = True
-            self._place(arrival, content_id, recognition.former_self(library, arrival, content_id))
+            self._place(arrival, content_id, recognition.known_file(library, arrival, content_id))
             return None
 
         # A large video whose date alone has changed, or else new content.

@@ -13,7 +13,7 @@ from twinsight.core.model.errors import LibraryError
 
 # The rotation keeps this many latest copies, and the last one of as many days before those.
 _KEPT = 3
-# A copy waits a second for every so many bytes of library, which keeps the disk free for other work.
+# The pause between two backups grows with the library, which keeps the disk free for other work.
 _BYTES_FOR_EACH_SECOND_OF_REST = 1e6
 # Rows that change with people's work: counts of labels, keepers, clean-ups and listings, and their choices.
 _PEOPLES_WORK = """
@@ -71,9 +71,9 @@ def _copy(connection: sqlite3.Connection, library: Path, name: str) -> None:
     folder = beside(library, "backups")
     try:
         folder.mkdir(exist_ok=True)
-        for left_by_a_kill in folder.glob("*/unfinished*"):
-            if _age(left_by_a_kill) > _ABANDONED_SECONDS:
-                left_by_a_kill.unlink()
+        for abandoned in folder.glob("*/unfinished*"):
+            if _age(abandoned) > _ABANDONED_SECONDS:
+                abandoned.unlink()
         with TemporaryDirectory(dir=folder) as scratch:
             unfinished = Path(scratch, "unfinished")
             with closing(sqlite3.connect(unfinished)) as copy:

@@ -61,12 +61,12 @@ def set_original(library: Library, content_id: int, original: int | None) -> boo
 
 
 def by_inode(library: Library, inode: int, size: int) -> list[File]:
-    """Where a file may be known already: inodes repeat between drives, and over time."""
+    """Known files that may be this one. Inodes repeat between drives and over time, so check each."""
     return _select(library, "inode = ? AND size = ?", inode, size) if inode else []
 
 
 def holding(library: Library, content_id: int, most: int) -> list[File]:
-    """A few files of a content: the earliest of those not found lately, then the earliest of all."""
+    """A few files of a content: the earliest offline ones, then the earliest of all."""
     lost = _select(library, "content_id = ? AND offline ORDER BY id LIMIT ?", content_id, most)
     first = _select(library, "content_id = ? ORDER BY id LIMIT ?", content_id, most)
     return list(dict.fromkeys(lost + first))

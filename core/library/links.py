@@ -1,4 +1,4 @@
-"""Labels and candidates as links between contents, lean enough to read by the hundred thousand."""
+"""Labels and matches as the edges of a graph of contents, for working out groups and originals."""
 
 import json
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _LINKS = (
 
 
 class Link(NamedTuple):
-    """A label with what tells a whole copy from a part. `extent` is None without an alignment."""
+    """A verdict, with the facts that tell a whole copy from a part. `extent` is None without an alignment."""
 
     a: int
     b: int

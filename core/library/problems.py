@@ -19,7 +19,7 @@ class Problem(NamedTuple):
 
 
 def save(library: Library, path: Path | str, reason: str, stamp: Stamp | None = None) -> None:
-    """Given a stamp, scans leave the file alone until it changes."""
+    """With a stamp, scans skip the file until it changes. Without one, every scan tries it again."""
     with library.transaction():
         library.sql.execute(
             "INSERT OR REPLACE INTO problems VALUES (?, ?, ?, ?, ?)",

@@ -1,4 +1,4 @@
-"""The few numbers of each pair that the queue needs, lean enough to read a million of."""
+"""The few numbers of each pair that the queue needs, so that a million pairs load quickly."""
 
 import json
 import os
@@ -22,7 +22,7 @@ _KIND = "CASE kind " + " ".join(f"WHEN '{kind}' THEN {n}" for n, kind in enumera
 _GAIN = """min((SELECT size FROM contents WHERE id = a), (SELECT size FROM contents WHERE id = b))
     * iif(a = b, (SELECT count(*) - 1 FROM files WHERE content_id = a), 1)"""
 _LABEL = "SELECT verdict FROM labels l WHERE l.a = pairs.a AND l.b = pairs.b"
-# The pair of two listings already asks about their photos.
+# Listings' photos are reviewed through the pair of their listings, so the queue leaves them out.
 _ADVERTISED = "(SELECT photo FROM listing_photos)"
 _BY_VERDICT = {
     Show.ALL: "1",
@@ -41,9 +41,11 @@ def rows(
     With `closest`, only that many of each kind, which the indexes give at once.
     """
     tables, conditions, values = _conditions(library, wanted)
+    narrow = closest or wanted.low is not None or wanted.high is not None
+    source = "listed_pairs" if narrow else "listed_pairs_in_bulk"
     query = (
         f"{tables} SELECT a, b, {_KIND}, distance, dhash_distance, {_GAIN if gains else 0}"
-        f" FROM listed_pairs pairs WHERE {' AND '.join(conditions)}"
+        f" FROM {source} pairs WHERE {' AND '.join(conditions)}"
     )
     queries = [query]
     if closest:
@@ -70,7 +72,10 @@ def labelled(library: Library) -> Iterator[tuple[int, int, str]]:
 
 
 def unlabelled_identical(library: Library) -> list[PairKey]:
-    query = f"SELECT a, b FROM listed_pairs pairs WHERE a = b AND NOT EXISTS ({_LABEL})"
+    query = (
+        "SELECT a, b FROM listed_pairs_in_bulk pairs WHERE id IN (SELECT id FROM pairs WHERE a = b)"
+        f" AND NOT EXISTS ({_LABEL})"
+    )
     return list(map(PairKey._make, library.sql.execute(query)))
 
 

@@ -17,8 +17,8 @@ def _take(table: str, condition: str = "TRUE", clash: str = "REPLACE", columns: 
 
 
 _KNOWN = "<= (SELECT max(id) FROM main.contents)"
-# What cannot be computed again, in parts that stand or fall together. Labels need their contents, and a scan
-# signs no content that it knows, so later contents come with their signatures, to be searched for anew.
+# What cannot be computed again. Each part is rescued whole or not at all. Labels need their contents, and a
+# scan does not sign a content that it knows, so contents bring their signatures, marked as not yet searched.
 _RESCUED = (
     (
         _take("contents", clash="IGNORE"),

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from twinsight.core.library import settings
 from twinsight.core.library.database import DISTANCE_OR_FARTHEST, Library
 
-# Among up to this many files that hold two contents every pair is listed. Beyond, the list stays linear.
-_ALL_WITH_ALL = 32
+# Two contents with up to this many files have every pair of paths listed. With more, the list grows linearly.
+_MOST_FILES_IN_FULL = 32
 _CONTENTS_REMEMBERED = 100_000
 
 
@@ -64,7 +64,7 @@ def pairs(library: Library, beyond_threshold: bool) -> Iterator[PairRow]:
     wanted = "TRUE" if beyond_threshold else settings.within_thresholds(library)
     for a, b, *rest in library.sql.execute(
         f"SELECT a, b, round({DISTANCE_OR_FARTHEST}, 2), dhash_distance, verdict, kind, extent, relation"
-        " FROM listed_pairs LEFT JOIN labels USING (a, b)"
+        " FROM listed_pairs_in_bulk LEFT JOIN labels USING (a, b)"
         f" WHERE {wanted} ORDER BY distance NULLS LAST, a, b"
     ):
         for two in _among(paths(a)) if a == b else _between(paths(a), paths(b)):
@@ -72,11 +72,13 @@ def pairs(library: Library, beyond_threshold: bool) -> Iterator[PairRow]:
 
 
 def _among(paths: list[str]) -> Iterator[tuple[str, str]]:
-    return combinations(paths, 2) if len(paths) <= _ALL_WITH_ALL else product(paths[:1], paths[1:])
+    return combinations(paths, 2) if len(paths) <= _MOST_FILES_IN_FULL else product(paths[:1], paths[1:])
 
 
 def _between(ones: list[str], others: list[str]) -> Iterator[tuple[str, str]]:
     """In a large group the first files stand for their identical copies, which are listed with them."""
     return (
-        product(ones, others) if len(ones) + len(others) <= _ALL_WITH_ALL else product(ones[:1], others[:1])
+        product(ones, others)
+        if len(ones) + len(others) <= _MOST_FILES_IN_FULL
+        else product(ones[:1], others[:1])
     )

@@ -41,8 +41,7 @@ def _tally(library: Library, source: str, *values: str) -> Tally:
 
 
 def of_pairs(library: Library, kind: Kind) -> Tally:
-    # Reading the table in its own order is several times quicker than by way of an index.
-    return _tally(library, "listed_pairs WHERE +kind = ?", kind)
+    return _tally(library, "listed_pairs_in_bulk WHERE kind = ?", kind)
 
 
 def of_labels(library: Library, kind: Kind) -> dict[Verdict, Tally]:

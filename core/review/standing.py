@@ -1,4 +1,4 @@
-"""Where pairs stand: waiting, labelled by a person, or settled by inference."""
+"""The review status of pairs: waiting, labelled by a person, or settled by inference."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -34,7 +34,7 @@ class ProgressStrip(QWidget):
         self.setVisible(self._indexing.scanning)
         self.text.setText(progress.describe())
         self.pace.setText("Paused" if paused else progress.describe_pace())
-        # Without a total the bar sways, which a paused one must not.
+        # Without a total Qt animates the bar, which would look wrong while paused.
         self._bar.setMaximum(progress.total or int(paused))
         self._bar.setValue(progress.done if progress.total else 0)
         name = "Resume the scan" if paused else "Pause the scan"

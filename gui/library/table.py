@@ -1,4 +1,4 @@
-"""A table of things, each column a function of one. Only the rows in sight are ever put into words."""
+"""A table whose columns are functions of a row's item. Only the visible rows are formatted."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ class _Model(QAbstractTableModel):
 
 
 class Table(QTableView, Generic[Item]):
-    """A thing is known by its first column, so the selection stays on it when the rows change."""
+    """The first column identifies an item, so the selection follows it when the rows change."""
 
     chosen_changed = Signal()
 

@@ -104,20 +104,22 @@ def test_other_takes_from_a_fixed_camera_are_no_copies(shelf, pair):
 def test_a_black_opening_or_a_song_in_common_makes_no_pair(shelf):
     for work in (1, 2):
         write_video(shelf / f"{work}.mp4", [FILM[0] * 0] * 96 + film(work, seconds=3), sound=tune(1, 11))
+    write_video(shelf / "1-copy.mp4", [FILM[0] * 0] * 96 + film(1, seconds=3), sound=tune(1, 11), crf=30)
     shelf.scan()
-    assert shelf.pairs() == {}
+    assert set(shelf.pairs()) == {("1-copy.mp4", "1.mp4")}
 
 
 def test_a_sequence_that_many_videos_have_counts_for_little(shelf):
-    def episode(work):
-        write_video(shelf / f"{work}.mp4", film(work, seconds=3) + INTRO + film(work + 10, seconds=3))
+    def episode(work, name="", **options):
+        frames = film(work, seconds=3) + INTRO + film(work + 10, seconds=3)
+        write_video(shelf / f"{work}{name}.mp4", frames, **options)
 
     episode(1), episode(2)
     shelf.scan()
     assert set(shelf.pairs()) == {("1.mp4", "2.mp4")}
-    episode(3), episode(4)
+    episode(3), episode(4), episode(1, "-copy", crf=30)
     shelf.scan()
-    assert shelf.pairs() == {}
+    assert set(shelf.pairs()) == {("1-copy.mp4", "1.mp4")}
 
 
 def test_an_intro_that_zooms_is_no_clip_of_itself(shelf):
@@ -126,20 +128,21 @@ def test_an_intro_that_zooms_is_no_clip_of_itself(shelf):
         return cv2.warpAffine(BACKDROP, zoom, (320, 240), flags=cv2.INTER_CUBIC)
 
     for work in (1, 2):
-        write_video(shelf / f"{work}.mp4", [*map(zoomed, range(84)), *film(work, seconds=7 + work)])
+        write_video(shelf / f"{work}.mp4", frames := [*map(zoomed, range(84)), *film(work, seconds=7 + work)])
+    write_video(shelf / "2-copy.mp4", frames, crf=30)
     shelf.scan()
-    assert shelf.pairs() == {}
+    assert set(shelf.pairs()) == {("2-copy.mp4", "2.mp4")}
 
 
 def test_a_shared_intro_does_not_vouch_for_a_shared_backdrop(shelf):
     for work in (1, 2):
         inset = np.array([BACKDROP] * 60)
         inset[:, 80:170, 100:220] = film(work + 4, seconds=5, size=(120, 90))
-        write_video(
-            shelf / f"{work}.mp4", [*INTRO, *film(work, seconds=3), *inset, *film(work + 2, seconds=3)]
-        )
+        frames = [*INTRO, *film(work, seconds=3), *inset, *film(work + 2, seconds=3)]
+        write_video(shelf / f"{work}.mp4", frames)
+    write_video(shelf / "2-copy.mp4", frames, crf=30)
     shelf.scan()
-    assert shelf.pairs() == {}
+    assert set(shelf.pairs()) == {("2-copy.mp4", "2.mp4")}
 
 
 def test_over_one_still_picture_the_sound_decides(shelf, pair):

@@ -74,6 +74,8 @@ CREATE VIEW listed_pairs AS SELECT * FROM pairs WHERE state IN ('requested', 'co
 CREATE INDEX pairs_by_distance ON pairs (kind, distance) WHERE state IN ('requested', 'compared') AND NOT shelved;
 CREATE INDEX pairs_by_dhash_distance ON pairs (kind, dhash_distance)
 WHERE state IN ('requested', 'compared') AND NOT shelved;
+-- The same rows, for reading most of them: the table's own order is three times quicker than those indexes.
+CREATE VIEW listed_pairs_in_bulk AS SELECT * FROM pairs WHERE +state IN ('requested', 'compared') AND NOT shelved;
 CREATE INDEX pairs_by_b ON pairs (b);
 CREATE INDEX pairs_by_matcher_version ON pairs (matcher_version);
 
