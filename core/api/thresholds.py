@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from twinsight.core.api.base import Base, one_of
+from twinsight.core.api.base import AnyPath, Base, as_path, one_of
 from twinsight.core.library import settings
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
-from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
+from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim, Production
 
 if TYPE_CHECKING:
+    from twinsight.core.tuning.false_matches import Forecast
     from twinsight.core.tuning.study import Study
+
+_USUAL = Production()
 
 
 class ThresholdStudy(NamedTuple):
@@ -32,10 +35,52 @@ class Thresholds(Base):
             study = studies.study(library, studies.survey(library, _kind(kind), shown.measure))
             return ThresholdStudy(*shown, settings.threshold(library, _kind(kind)) == shown, study)
 
+    def false_matches(
+        self,
+        kind: str,
+        measure: str | None = None,
+        production_size: int = _USUAL.size,
+        false_share: float = _USUAL.share,
+    ) -> "Forecast":
+        """What thresholds would cost among so many files: `at(value)` for one, `loosest` for that share."""
+        from twinsight.core.library.distribution import Scale
+        from twinsight.core.tuning import false_matches
+
+        production = Production(production_size, false_share)
+        with self._using() as library:
+            used = settings.threshold(library, _kind(kind), one_of(Measure, measure) if measure else None)
+            scale = Scale(_kind(kind), used.measure)
+            return false_matches.forecast(false_matches.find(library, scale), scale, production)
+
+    def report(
+        self,
+        file: AnyPath,
+        kind: str,
+        *kinds: str,
+        measure: str | None = None,
+        precision: float = DEFAULT_PRECISION,
+        production_size: int = _USUAL.size,
+        false_share: float = _USUAL.share,
+    ) -> None:
+        """Write the thresholds of these kinds, and their evidence, as one HTML file."""
+        from twinsight.core.exchange import report
+
+        studied = [
+            (one.study, one.value) for one in (self.threshold(each, measure) for each in (kind, *kinds))
+        ]
+        with self._using() as library:
+            report.write(library, as_path(file), studied, precision, Production(production_size, false_share))
+
     def set_threshold(
-        self, kind: str, value: float | str, measure: str | None = None, precision: float = DEFAULT_PRECISION
+        self,
+        kind: str,
+        value: float | str,
+        measure: str | None = None,
+        precision: float = DEFAULT_PRECISION,
+        production_size: int = _USUAL.size,
+        false_share: float = _USUAL.share,
     ) -> float:
-        """Use a number, or the suggestion "valley", "best-f1" or "precision". Returns the number."""
+        """Use a number, or the suggestion "valley", "best-f1", "precision" or "production". Returns it."""
         from twinsight.core.library.distribution import Scale
         from twinsight.core.review import candidates
         from twinsight.core.tuning import study as studies
@@ -43,7 +88,9 @@ class Thresholds(Base):
         with self._using() as library:
             media = _kind(kind)
             used = settings.threshold(library, media, one_of(Measure, measure) if measure else None).measure
-            if value in tuple(Aim):
+            if value == Aim.PRODUCTION:
+                number = _loosest(self.false_matches(kind, used, production_size, false_share))
+            elif value in tuple(Aim):
                 study = studies.study(library, studies.wide_survey(library, media, used))
                 number = _suggested(study, Aim(str(value)), precision)
             else:
@@ -73,3 +120,11 @@ def _suggested(study: "Study", aim: Aim, precision: float) -> float:
         reason = study.lacking or f"No threshold reaches a precision of {precision:g}."
         raise TwinsightError("The distances show no clear valley." if aim is Aim.VALLEY else reason)
     return value
+
+
+def _loosest(forecast: "Forecast") -> float:
+    if forecast.loosest is None:
+        share, size = 100 * forecast.production.share, forecast.production.size
+        advice = "" if forecast.found.enough else " There are too few false pairs to tell: scan more files."
+        raise TwinsightError(f"No threshold is known to keep to {share:g}% among {size:,} files.{advice}")
+    return forecast.loosest

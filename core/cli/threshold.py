@@ -11,9 +11,10 @@ from twinsight.core.cli.options import PATH, OneOf, library_option, open_library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure
-from twinsight.core.model.tuning import DEFAULT_PRECISION
+from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim, Production
 
 if TYPE_CHECKING:
+    from twinsight.core.tuning.false_matches import Forecast
     from twinsight.core.tuning.study import Study
 
 _MEDIA = (Kind.VIDEO, Kind.PHOTO)
@@ -28,7 +29,7 @@ _MEDIA = (Kind.VIDEO, Kind.PHOTO)
     "--set",
     "value",
     metavar="VALUE",
-    help="Use this measure and threshold: a number, valley, best-f1 or precision.",
+    help="Use this measure and threshold: a number, valley, best-f1, precision or production.",
 )
 @click.option(
     "--precision",
@@ -38,6 +39,20 @@ _MEDIA = (Kind.VIDEO, Kind.PHOTO)
     metavar="SHARE",
     help="The precision to suggest a threshold for.",
 )
+@click.option(
+    "--production-size",
+    default=Production().size,
+    show_default=True,
+    metavar="FILES",
+    help="How many files a new one will be checked against.",
+)
+@click.option(
+    "--false-share",
+    default=Production().share,
+    show_default=True,
+    metavar="SHARE",
+    help="The share of new files that may be wrongly matched there.",
+)
 @click.option("--report", type=PATH, metavar="FILE", help="Also write an HTML report.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line for each kind.")
 @library_option
@@ -46,11 +61,13 @@ def threshold(
     measure: Measure | None,
     value: str | None,
     precision: float,
+    production_size: int,
+    false_share: float,
     report: Path | None,
     as_json: bool,
     library: Path | None,
 ) -> None:
-    """Show a threshold's precision and recall, or set it."""
+    """Show a threshold's precision, recall and false matches at scale, or set it."""
     from twinsight.core.exchange import report as reports
     from twinsight.core.library import lookup
 
@@ -58,6 +75,7 @@ def threshold(
         raise click.BadParameter("It is not a number.", param_hint="--precision")
     if kind and kind not in _MEDIA:
         raise TwinsightError("Listings follow the threshold of photos. Use --kind photo.")
+    production = Production(production_size, false_share)
     with open_library(library) as opened:
         held = [each for each in _MEDIA if lookup.holds(opened.database, each)]
         kinds = [kind] if kind else held or list(_MEDIA)
@@ -66,15 +84,18 @@ def threshold(
                 raise TwinsightError(
                     "Videos and photos have separate thresholds. Add --kind video or --kind photo."
                 )
-            opened.set_threshold(kinds[0], value, measure, precision)
+            opened.set_threshold(kinds[0], value, measure, precision, production_size, false_share)
         studied = [opened.threshold(each, measure) for each in kinds]
-        for one in studied:
-            print((_json if as_json else _text)(one.study, one.value, precision, one.in_use))
+        for each, one in zip(kinds, studied, strict=True):
+            forecast = opened.false_matches(each, measure, production_size, false_share)
+            print((_json if as_json else _text)(one.study, forecast, one.value, precision, one.in_use))
         if report:
-            reports.write(opened.database, report, [(one.study, one.value) for one in studied], precision)
+            reports.write(
+                opened.database, report, [(one.study, one.value) for one in studied], precision, production
+            )
 
 
-def _text(study: "Study", value: float, precision: float, in_use: bool) -> str:
+def _text(study: "Study", forecast: "Forecast", value: float, precision: float, in_use: bool) -> str:
     from twinsight.core.tuning.study import RECALL_NOTE
 
     scale, at = study.scale, study.at(value)
@@ -89,14 +110,20 @@ def _text(study: "Study", value: float, precision: float, in_use: bool) -> str:
     }
     for aim, suggested in study.suggestions(precision).items():
         rows[aim.describe(precision)] = "none" if suggested is None else f"{suggested:g}"
-    lines = [f"  {name:<30}{figure}" for name, figure in rows.items() if figure is not None]
+    if cost := forecast.at(value):
+        (share, interval), basis = cost.describe_share(), f", {cost.basis}" * bool(cost.basis)
+        interval = f" ({interval})" * bool(interval)
+        rows["False-match rate"] = f"{cost.describe_rate()} a pair{basis}"
+        rows["New files wrongly matched"] = f"{share}{interval} among {forecast.production.size:,} files"
+        rows[forecast.production.describe()] = "none" if forecast.loosest is None else f"{forecast.loosest:g}"
+    lines = [f"  {name + ' ':<34}{figure}" for name, figure in rows.items() if figure is not None]
     state = "in use" if in_use else "not in use"
     heading = f"{scale.kind.capitalize()}s: {scale.measure} at most {value:g} ({state})"
     return "\n".join([heading, *lines, f"  {at.caveat or f'Ranges are 90% intervals. {RECALL_NOTE}'}"])
 
 
-def _json(study: "Study", value: float, precision: float, in_use: bool) -> str:
-    figures = study.at(value)
+def _json(study: "Study", forecast: "Forecast", value: float, precision: float, in_use: bool) -> str:
+    figures, cost = study.at(value), forecast.at(value)
     estimates = {"precision": figures.precision, "recall": figures.recall, "f1": figures.f1}
     return json.dumps(
         {
@@ -111,6 +138,12 @@ def _json(study: "Study", value: float, precision: float, in_use: bool) -> str:
             "confirmed_beyond": figures.confirmed_beyond,
             **{name: estimate._asdict() if estimate else None for name, estimate in estimates.items()},
             "caveat": figures.caveat,
-            "suggestions": study.suggestions(precision),
+            "suggestions": study.suggestions(precision) | {Aim.PRODUCTION: forecast.loosest},
+            "production_size": forecast.production.size,
+            "false_share": forecast.production.share,
+            "false_match_rate": cost and cost.rate._asdict(),
+            "wrongly_matched": cost and cost.wrongly_matched._asdict(),
+            "extrapolated": cost and cost.extrapolated,
+            "only_bounded": cost and cost.only_bounded,
         }
     )

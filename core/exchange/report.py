@@ -13,7 +13,8 @@ from twinsight.core.library import labels, pairs, tally
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import Measure, Verdict
-from twinsight.core.tuning import charts
+from twinsight.core.model.tuning import Production
+from twinsight.core.tuning import charts, false_matches
 from twinsight.core.tuning.charts import Axis
 from twinsight.core.tuning.study import RECALL_NOTE, Study
 
@@ -21,7 +22,13 @@ _MISJUDGED_SHOWN = 200
 _VERDICT_NAMES = {Verdict.DUPLICATE: "Confirmed", Verdict.DISTINCT: "Rejected", Verdict.UNSURE: "Unsure"}
 
 
-def write(library: Library, target: Path, studied: Sequence[tuple[Study, float]], precision: float) -> None:
+def write(
+    library: Library,
+    target: Path,
+    studied: Sequence[tuple[Study, float]],
+    precision: float,
+    production: Production,
+) -> None:
     """One section for each study, at its threshold."""
     if target.suffix.lower() not in (".html", ".htm"):
         raise TwinsightError(f"A report is a web page: end the name {target.name} with .html.")
@@ -30,18 +37,24 @@ def write(library: Library, target: Path, studied: Sequence[tuple[Study, float]]
     ).substitute(
         library=escape(path_text(Path(library.path.name))),
         time=f"{labels.now():%Y-%m-%d %H:%M} UTC",
-        sections="\n".join(_section(library, study, value, precision) for study, value in studied),
+        sections="\n".join(
+            _section(library, study, value, precision, production) for study, value in studied
+        ),
         recall_note=RECALL_NOTE,
     )
     with writing.staged(target.resolve()) as stage:
         stage.write_text(page, encoding="utf-8")
 
 
-def _section(library: Library, study: Study, threshold: float, precision: float) -> str:
+def _section(
+    library: Library, study: Study, threshold: float, precision: float, production: Production
+) -> str:
     scale, caveat = study.scale, study.at(threshold).caveat
-    named = {"Chosen": threshold} | {
+    named: dict[str, float | None] = {"Chosen": threshold} | {
         a.describe(precision): v for a, v in study.suggestions(precision).items()
     }
+    forecast = false_matches.forecast(false_matches.find(library, scale), scale, production)
+    named[production.describe()] = forecast.loosest
     rows = [
         (name, f"{value:g}", f"{at.within:,}", at.precision or "", at.recall or "", at.f1 or "")
         for name, value in named.items()
@@ -61,6 +74,22 @@ def _section(library: Library, study: Study, threshold: float, precision: float)
     if not study.lacking:
         lines = charts.curves(axis, study.curves, survey.complete_to)
         parts.append(_chart("Precision and recall", axis, threshold, study.curves, lines))
+    costs = [
+        (name, f"{value:g}", cost.describe_rate(), *cost.describe_share(), cost.basis or "counted")
+        for name, value in named.items()
+        if value is not None and (cost := forecast.at(value))
+    ]
+    if costs:
+        lines = charts.curves(axis, {"Wrongly matched": forecast.wrongly_matched}, scale.limit)
+        title = f"New files wrongly matched among {production.size:,}"
+        parts.append(
+            _chart(title, axis, threshold, ["Wrongly matched"], lines)
+            if forecast.found.enough
+            else f"<h3>{title}</h3>"
+        )
+        parts.append(
+            _table(("", "Threshold", "False-match rate a pair", "New files", "Interval", "Basis"), costs)
+        )
     if wrong := tally.misjudged(library, scale.kind, scale.measure, threshold):
         listed = [
             (

@@ -8,6 +8,7 @@ import numpy as np
 
 from twinsight.core.library.database import DISTANCE_OR_FARTHEST, Library
 from twinsight.core.library.distribution import STEPS_PER_UNIT, Counts
+from twinsight.core.model.arrays import Array
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Verdict
 
@@ -105,3 +106,14 @@ def distances(library: Library, keys: Sequence[Sequence[int]]) -> list[float]:
         (json.dumps(keys),),
     )
     return [distance for (distance,) in rows]
+
+
+def edges(library: Library, kind: Kind) -> tuple[Array, Array, Array, Array]:
+    """Of every pair of two contents: both ids, its `distance`, and 1 if confirmed or -1 if rejected."""
+    rows = library.sql.execute(
+        f"SELECT a, b, {DISTANCE_OR_FARTHEST}, (verdict IS 'duplicate') - (verdict IS 'distinct')"
+        " FROM listed_pairs LEFT JOIN labels USING (a, b) WHERE +kind = ? AND a < b",
+        (kind.value,),
+    )
+    table = np.fromiter(rows, np.dtype("i8,i8,f8,i1"))
+    return table["f0"], table["f1"], table["f2"], table["f3"]

@@ -25,6 +25,7 @@ _FILLS = {"Confirmed": "$good", "Rejected": "$bad", "Unsure": "$doubt", "Unlabel
 _LINES = {
     "Precision": "stroke:$accent;stroke-width:2",
     "Recall": "stroke:$text;stroke-width:1.6;stroke-dasharray:6 3",
+    "Wrongly matched": "stroke:$bad;stroke-width:1.6;stroke-dasharray:8 2 2 2",
     "Random pairs": "stroke:$text;stroke-width:1.3;stroke-dasharray:2 2",
     "grid": "stroke:$line;stroke-width:1",
     "limit": "stroke:$muted;stroke-width:1;stroke-dasharray:4 3",
@@ -101,7 +102,8 @@ def curves(axis: Axis, named: Mapping[str, Curve], complete_to: float) -> Iterat
     """Shares against the threshold, each in a band that shows its interval."""
     yield from _frame(axis, {f"{share:.0%}": share for share in (0, 0.5, 1)})
     for name, curve in named.items():
-        steps = np.flatnonzero(~np.isnan(curve.value) & (axis.scale.values <= complete_to))
+        end = axis.scale.limit if name == "Wrongly matched" else complete_to  # It needs no listed pairs.
+        steps = np.flatnonzero(~np.isnan(curve.value) & (axis.scale.values <= end))
         steps = steps[:: -max(axis.steps_per_bar // 2, 1)]
         value, low, high = (_trace(axis, steps, shares) for shares in (curve.value, curve.low, curve.high))
         colour = _LINES[name].partition(";")[0].removeprefix("stroke:")

@@ -14,7 +14,7 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey, Threshold, Verdict
 from twinsight.core.model.tuning import DEFAULT_PRECISION, Aim
 from twinsight.core.review import candidates
-from twinsight.core.tuning import calibration, estimates, random_pairs, strata
+from twinsight.core.tuning import calibration, estimates, random_pairs, strata, valley
 from twinsight.core.tuning.estimates import Curve, Estimate
 from twinsight.core.tuning.random_pairs import RandomPairs
 
@@ -71,7 +71,7 @@ class Study:
 
     @property
     def curves(self) -> dict[str, Curve]:
-        return {"Recall": self.recall, "Precision": self.precision}
+        return {} if self.lacking else {"Recall": self.recall, "Precision": self.precision}
 
     @property
     def labels(self) -> int:
@@ -117,9 +117,9 @@ def survey(library: Library, kind: Kind, measure: Measure) -> Survey:
     complete_to = candidates.complete_to(library, kind) if measure is Measure.DHASH else measure.limit(kind)
     counted = distribution.load(library, kind, measure)
     random = random_pairs.sample(library, counted.scale)
-    step = random_pairs.valley_step(counted.total, random)
-    valley = None if step is None else float(counted.scale.values[step])
-    return Survey(counted, tally.of_pairs(library, kind), random, complete_to, valley)
+    pairs = tally.of_pairs(library, kind)
+    gap = valley.find(counted.scale, pairs, counted.total, complete_to)
+    return Survey(counted, pairs, random, complete_to, gap)
 
 
 def study(library: Library, surveyed: Survey, seed: int = 0) -> Study:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 from twinsight.core.model.pairs import Pair, PairKey, Verdict
 from twinsight.core.review.cards import Card
 from twinsight.core.tuning.calibration import F1_TOLERANCE
+from twinsight.core.tuning.false_matches import Forecast
 from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
@@ -52,6 +53,7 @@ class Calibrate(QWidget):
         self._bar = QProgressBar(maximum=100, textVisible=False)
         self._bar.setAccessibleName("How sure the threshold is")
         self.status, self._curves = label(role="muted", wrap=True), Curves()
+        self.cost = label(wrap=True)
         self._curves.setFixedHeight(150)
         self._answers = [
             verdict_button(
@@ -68,7 +70,7 @@ class Calibrate(QWidget):
 
         stop = button("Stop calibrating", self.closed.emit)
         stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        progress = self._bar, self.status, Legend("Precision", "Recall"), self._curves
+        progress = self._bar, self.status, Legend("Precision", "Recall"), self._curves, self.cost
         side = frame(
             "side", column(label("Calibrate", "heading"), *progress, STRETCH, stop, gap=12, margin=12)
         )
@@ -88,6 +90,7 @@ class Calibrate(QWidget):
         self._study, self._question, self._again, self._going_on = None, None, None, False
         self._bar.setValue(0)
         self.status.clear()
+        self.cost.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._pages.addWidget(self._context.comparison)
@@ -112,6 +115,17 @@ class Calibrate(QWidget):
         self._study, self._question = study, question
         if self.isVisible() and not self._saving:
             self._show()
+
+    def show_forecast(self, forecast: Forecast | None) -> None:
+        """The best threshold for this library may be far too loose for a larger one."""
+        study, text = self._study, ""
+        if study and not study.lacking and forecast and (cost := forecast.at(study.best)):
+            share, size = cost.describe_share()[0], forecast.production.size
+            text = f"Among {size:,} files, it would wrongly match {share} of new ones"
+            text += f" ({cost.basis})." if cost.basis else "."
+            if forecast.loosest is not None and forecast.loosest < study.best:
+                text += f" For {100 * forecast.production.share:g}%, use {forecast.loosest:g}."
+        self.cost.setText(text)
 
     def _show(self) -> None:
         if not (study := self._study):

@@ -25,6 +25,7 @@ from twinsight.gui.threshold.curves import Curves
 from twinsight.gui.threshold.figures import FiguresPanel
 from twinsight.gui.threshold.loader import Loaded, StudyLoader
 from twinsight.gui.threshold.nearby import Nearby
+from twinsight.gui.threshold.production import ProductionRow
 from twinsight.gui.widgets.chart import Legend
 from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, button, column, frame, label, row
@@ -62,7 +63,8 @@ class ThresholdScreen(QWidget):
         self.typed.setFixedWidth(96)
         self._in_use = label("In use", "badge")
         self.use = button("Use this measure", lambda: self._set(self.threshold))
-        self.histogram, self.curves, self.figures = Histogram(), Curves(), FiguresPanel()
+        self.production = ProductionRow(context)
+        self.histogram, self.curves, self.figures = Histogram(), Curves(), FiguresPanel(self.production)
         self._hint = label(_HINT, "small")
         self.review_range = button("Review", self._review_range, "review")
         self.nearby, self.calibrate = Nearby(context), Calibrate(context)
@@ -75,6 +77,8 @@ class ThresholdScreen(QWidget):
         self._library.threshold_changed.connect(self._threshold_changed)
         for moved in (self.histogram.moved, self.typed.valueChanged, self.figures.suggestion_taken):
             moved.connect(self._set)
+        self.production.suggestion_taken.connect(self._set)
+        self.production.changed.connect(self._show_forecast)
         self.histogram.range_selected.connect(self._describe_range)
         self.figures.misjudged_requested.connect(self._review_misjudged)
         self.calibrate.accepted.connect(self._set)
@@ -105,7 +109,7 @@ class ThresholdScreen(QWidget):
             row(label("Pairs by distance", "strong"), Legend(*HISTOGRAM_KEYS)),
             self.histogram,
             row(self._hint, STRETCH, self.review_range),
-            row(label("Precision and recall", "strong"), Legend("Precision", "Recall")),
+            row(label("At each threshold", "strong"), Legend("Precision", "Recall", "Wrongly matched")),
             self.curves,
             gap=GAP // 2,
             margin=12,
@@ -166,6 +170,7 @@ class ThresholdScreen(QWidget):
         self.histogram.show_distribution(
             self.study.distribution, survey.random_pairs.counts, survey.complete_to
         )
+        self.production.follow(scale)
         self.calibrate.show_study(self.study, loaded.question)
         self._empty.say(
             "threshold",
@@ -199,9 +204,14 @@ class ThresholdScreen(QWidget):
                 with QSignalBlocker(self.typed):
                     self.typed.setValue(self.threshold)
             self.histogram.set_threshold(self.threshold)
-            self.curves.show_study(study, self.threshold)
-            self.figures.show_study(study, self.threshold)
+            self._show_forecast()
             self.nearby.follow(study.scale, self.threshold, study.survey.complete_to)
+
+    def _show_forecast(self) -> None:
+        if self.study:
+            self.curves.show_study(self.study, self.threshold, self.production.forecast)
+            self.figures.show_study(self.study, self.threshold)
+            self.calibrate.show_forecast(self.production.forecast)
 
     def _describe_range(self) -> None:
         self.review_range.setVisible(self.histogram.selected is not None)
@@ -254,7 +264,13 @@ class ThresholdScreen(QWidget):
             studied, precision = [(self.study, self.threshold)], self.figures.precision
 
             def save(path: Path) -> None:
-                work = partial(report.write, target=path, studied=studied, precision=precision)
+                work = partial(
+                    report.write,
+                    target=path,
+                    studied=studied,
+                    precision=precision,
+                    production=self.production.production,
+                )
                 self._library.read(work, lambda _: self._context.notify(f"Saved {wording.shown(path.name)}."))
 
             choose_target(self, "Save the threshold report", "threshold.html", save)

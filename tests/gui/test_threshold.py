@@ -2,8 +2,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
+from tests.benchmarks.scale import clustered_hashes
+from tests.core.tuning.test_false_matches import add_hashes
 from tests.core.tuning.test_tuning import add_hashed, label
 from tests.gui.conftest import PATIENCE_MS
+from tests.rows import add_pair
 from tests.spread import add_spread
 from twinsight.core.library import labels, settings
 from twinsight.core.model.files import Kind
@@ -120,3 +123,20 @@ def test_looking_at_dhash_changes_nothing_and_moving_past_the_search_extends_it(
     qtbot.waitUntil(lambda: screen.study.survey.complete_to == 10, timeout=PATIENCE_MS)
     assert settings.threshold(library, Kind.PHOTO) == Threshold(Measure.DHASH, 10)
     assert screen.study.distribution.within(64) == before + 1
+
+
+def test_a_production_size_shows_its_cost_and_suggests_a_stricter_threshold(show, library, settle):
+    add_pair(library, *add_hashes(library, clustered_hashes(50_000, 1)[1:3000:10, 0])[:2])
+    screen = show()
+    screen.measures[Measure.DHASH].click()
+    settle()
+    chosen = []
+    for files in (1000, 1_000_000):
+        screen.production.files.setValue(files)
+        settle()
+        screen.production.suggestion.click()
+        settle()
+        chosen.append(settings.threshold(library, Kind.PHOTO).value)
+        assert float(screen.figures.values["New files wrongly matched"].text().strip("<%")) <= 1
+    assert chosen[0] > chosen[1] + 2
+    assert "extrapolated" in screen.figures.details["New files wrongly matched"].text()
