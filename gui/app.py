@@ -17,8 +17,9 @@ def main() -> None:
 
     from twinsight.core.cli import app
     from twinsight.gui.launch import demo, open_
+    from twinsight.gui.trash import SystemTrash
 
     try:
-        app.main(windows=[open_, demo])
+        app.main(SystemTrash(), windows=[open_, demo])
     finally:
         gc.freeze()  # Spares the exit a last search through everything that was imported.

@@ -107,6 +107,7 @@ class Command(Enum):
     NUDGE_FORWARD = _review("Nudge B ahead", Menu.PAIR, "Videos", "]", icon="plus", repeats=True)
     SOUND = _review("Sound from A, B or neither", Menu.PAIR, "Videos", "M", icon="sound")
 
+    INVENTORY = _review("What the files hold", Menu.PAIR, "The two files", "I", icon="info")
     OPEN_A = _review("Open A", Menu.PAIR, "The two files", "E")
     OPEN_B = _review("Open B", Menu.PAIR, "The two files", "Shift+E")
     REVEAL_A = _review("Show A in its folder", Menu.PAIR, "The two files", "R")
@@ -119,6 +120,8 @@ class Command(Enum):
     CALIBRATE_DISTINCT = Row("Distinct", None, "Calibrate", ("X",), Tab.THRESHOLD)
     CALIBRATE_UNSURE = Row("Unsure", None, "Calibrate", ("S",), Tab.THRESHOLD)
     KEEP = Row("Keep this copy", Menu.GROUP, "Groups", ("K",), Tab.GROUPS)
+    KEEP_TOO = Row("Keep this copy too, or not", Menu.GROUP, "Groups", ("Shift+K",), Tab.GROUPS)
+    LET_GO = Row("Let it go anyway, or not", Menu.GROUP, "Groups", ("L",), Tab.GROUPS)
     TICK_OUT = Row("Tick a file out or in", Menu.GROUP, "Groups", ("Space", "X"), Tab.GROUPS)
     CONFIRM_CLUSTER = Row("Confirm the cluster", Menu.GROUP, "Groups", ("A",), Tab.GROUPS)
     OPEN_COPY = Row("Open this copy", Menu.GROUP, "Groups", ("E",), Tab.GROUPS)

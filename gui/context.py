@@ -42,6 +42,7 @@ class Context(QObject):
         self.key_queue = KeyQueue(self)
         self.key_queue.dropped.connect(self._report_dropped)
         self.top_bar = QHBoxLayout()
+        self.closing.connect(lambda: pictures.examiner.cancel())
 
     def notify(self, text: str) -> None:
         """Say something that needs no answer. It fades by itself."""

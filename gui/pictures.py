@@ -13,6 +13,7 @@ from twinsight.core.media.requests import THUMBNAIL_SIDE, ImageRequest, ScreenIm
 from twinsight.core.media.worker_tasks import decode
 from twinsight.core.model.files import Content
 from twinsight.gui.decoders import Decoders, to_image
+from twinsight.gui.examiner import Examiner
 
 # More workers fill a grid sooner, and each holds about 80 MB.
 WORKERS = min(max(os.cpu_count() or 2, 2), 4)
@@ -56,6 +57,7 @@ class Pictures(QObject):
         self._waiting: OrderedDict[ImageRequest, None] = OrderedDict()
         self._running: set[ImageRequest] = set()
         self._decoders = Decoders(WORKERS)
+        self.examiner = Examiner()
         self.playback_decoders = Decoders(1), Decoders(1)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._dispatch)
@@ -106,6 +108,7 @@ class Pictures(QObject):
         self._decoders.start()
 
     def close(self) -> None:
+        self.examiner.close()
         for decoders in self._decoders, *self.playback_decoders:
             decoders.close()
 

@@ -1,4 +1,4 @@
-"""The system's trash, as Qt offers it."""
+"""The system's trash, as Qt offers it. Every command imports this, so it loads Qt only to move a file."""
 
 import os
 import sys
@@ -6,10 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-from PySide6.QtCore import QFile
-
-from twinsight.core.cleanup.trash import NoTrashError
 from twinsight.core.model.errors import TwinsightError
 
 
@@ -17,6 +13,8 @@ class SystemTrash:
     """It may be used from any thread."""
 
     def put(self, path: Path) -> Path | None:
+        from PySide6.QtCore import QFile
+
         file = QFile(str(path))
         # Qt drops the bytes of a name that are not UTF-8, and would trash whichever file has the rest.
         if file.fileName() != str(path) and file.fileName() != path.as_posix():
@@ -26,14 +24,11 @@ class SystemTrash:
         if file.moveToTrash():
             place = Path(file.fileName())
             return place if file.fileName() and place != path else None
-        if not os.access(path.parent, os.W_OK):
-            raise TwinsightError("Its folder is read-only")
-        raise NoTrashError(
-            f"No trash would take {path} ({file.errorString()}). It was left where it is, and nothing is"
-            " ever deleted for good. Move the spares to a folder instead."
-        )
+        raise TwinsightError(f"No trash would take it ({file.errorString()}). Move it to a folder instead")
 
     def places(self, origin: Path) -> Iterator[Path]:
+        from platformdirs import user_data_path
+
         drive = next((folder for folder in origin.parents if os.path.ismount(folder)), Path(origin.anchor))
         if sys.platform == "win32":
             folders = list((drive / "$Recycle.Bin").glob("*"))

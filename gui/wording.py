@@ -17,3 +17,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def shown(path: Path | str) -> str:
     """A name as text. Bytes that are not UTF-8 appear as replacement marks, where Qt would drop them."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

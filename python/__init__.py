@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from twinsight.core.api.comparing import compare
-    from twinsight.core.api.session import Session, open
+    from twinsight.core.api.session import Session
     from twinsight.core.jobs.progress import Cancelled
     from twinsight.core.model.errors import LibraryError, TwinsightError, UnreadableError
+    from twinsight.opening import open
 
 __all__ = ["Cancelled", "LibraryError", "Session", "TwinsightError", "UnreadableError", "compare", "open"]
 _MODULES = {
-    "Cancelled": "jobs.progress",
-    "compare": "api.comparing",
-    "open": "api.session",
-    "Session": "api.session",
+    "Cancelled": "core.jobs.progress",
+    "compare": "core.api.comparing",
+    "open": "opening",
+    "Session": "core.api.session",
 }
 
 if not TYPE_CHECKING:  # A type checker would take it to mean that any name exists.
@@ -29,7 +30,7 @@ if not TYPE_CHECKING:  # A type checker would take it to mean that any name exis
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'twinsight' has no attribute {name!r}")
-        return getattr(import_module(f"twinsight.core.{_MODULES.get(name, 'model.errors')}"), name)
+        return getattr(import_module(f"twinsight.{_MODULES.get(name, 'core.model.errors')}"), name)
 
     def __dir__():
         return __all__

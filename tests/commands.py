@@ -7,6 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 from twinsight.core.cli.app import main
+from twinsight.gui.trash import SystemTrash
 
 
 @dataclass
@@ -25,7 +26,7 @@ def twinsight(*arguments, status=0):
     out, err = io.StringIO(newline=""), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         try:
-            main([str(argument) for argument in arguments])
+            main(SystemTrash(), [str(argument) for argument in arguments])
         except SystemExit as end:
             outcome = Outcome(end.code or 0, out.getvalue(), err.getvalue())
     assert outcome.status == status, outcome.err
@@ -34,4 +35,4 @@ def twinsight(*arguments, status=0):
 
 def command_line(*arguments):
     """The same command for a process of its own."""
-    return [sys.executable, "-c", "from twinsight.core.cli.app import main; main()", *map(str, arguments)]
+    return [sys.executable, "-c", "from twinsight.gui.app import main; main()", *map(str, arguments)]

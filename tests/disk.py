@@ -8,11 +8,23 @@ from pathlib import Path
 from tests.rows import OVERLAID, PHOTO, add_pair
 from twinsight.core.cleanup import moving, planning, restoring, running
 from twinsight.core.grouping import groups, keeping
-from twinsight.core.grouping.keeping import Copy
-from twinsight.core.library import contents
+from twinsight.core.grouping.spares import Copy
+from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.workers import InlineWorkers
+from twinsight.core.library import contents, findings
+from twinsight.core.library.findings import Question, Step
 from twinsight.core.media import identity
+from twinsight.core.model.inventory import Inventory
+from twinsight.core.model.last_look import LastLook
+from twinsight.core.model.lineage import Lineage, Sign
 from twinsight.core.model.pairs import Verdict
 from twinsight.core.review import verdicts
+
+
+def tree(root):
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
+    }
 
 
 class FolderTrash:
@@ -31,7 +43,7 @@ class FolderTrash:
 
 
 class Disk:
-    """Of two copies, the one with more bytes is proposed as the keeper."""
+    """What `add` makes is no real media, and comes examined: the shorter of two was made from the longer."""
 
     def __init__(self, library, root):
         self.library, self.root = library, root / "media"
@@ -50,10 +62,27 @@ class Disk:
         if data not in self._ids:
             hashes = identity.fingerprint(path), identity.digest(path) if hashed else None
             self._ids[data] = contents.add(self.library, path, len(data), *hashes, replace(facts, **changes))
+            self._examine(data)
         else:
             add_pair(self.library, self._ids[data], self._ids[data], 0)
         contents.add_file(self.library, self._ids[data], path, *identity.stamp_at(path))
         return self._ids[data]
+
+    def _examine(self, data):
+        own = self._ids[data]
+        findings.save(self.library, Question(Step.INVENTORY, own, own), Inventory())
+        for others, other in list(self._ids.items())[:-1]:
+            lineage = (
+                Lineage(3.0, b=(Sign.SAVED_AGAIN,))
+                if len(others) >= len(data)
+                else Lineage(-3.0, (Sign.SAVED_AGAIN,))
+            )
+            findings.save(self.library, Question(Step.LINEAGE, other, own), lineage)
+            self.look(own, other)
+            self.look(other, own)
+
+    def look(self, spare, keeper, *own):
+        findings.save(self.library, Question(Step.LAST_LOOK, spare, keeper), LastLook(own))
 
     def judge(self, a, b, verdict=Verdict.DUPLICATE, alignment=OVERLAID):
         verdicts.give(self.library, [add_pair(self.library, a, b, alignment=alignment)], verdict)
@@ -64,9 +93,8 @@ class Disk:
         )
 
     def plan(self, link=False):
-        return planning.plan(
-            self.library, keeping.overview(self.library, groups.load(self.library)).ids, link
-        )
+        ids = keeping.overview(self.library, groups.load(self.library)).ids
+        return planning.plan(self.library, ids, InlineWorkers(), Job(), link)
 
     def clean(self, plan=None, folder=None, link=False):
         return running.run(self.library, plan or self.plan(link), self.trash, folder)
@@ -75,10 +103,7 @@ class Disk:
         return restoring.restore(self.library, self.trash, cleanup_id, units)
 
     def files(self, root=None):
-        root = root or self.root
-        return {
-            path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
-        }
+        return tree(root or self.root)
 
     def holds(self, link=False):
         return {spare.copy.path.name: spare.hold for spare in self.plan(link).held}

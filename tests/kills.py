@@ -16,6 +16,8 @@ from tests.media import film, write_video
 from tests.shelf import Shelf, wait_until
 from twinsight.core.cleanup import planning, restoring, running
 from twinsight.core.grouping import groups
+from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.workers import InlineWorkers
 from twinsight.core.library import backups, journal, labels
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
@@ -183,7 +185,7 @@ def _cleanups(path, media):
             shelf.label(f"{number % _SCENES:02}.jpg", f"{number:02}.jpg", Verdict.DUPLICATE)
         shelf.scan()
         for number in itertools.count():
-            plan = planning.plan(library, list(groups.load(library).members))
+            plan = planning.plan(library, list(groups.load(library).members), InlineWorkers(), Job())
             assert running.run(library, plan, _trash(library), path.parent if number % 2 else None).done
             _restore_all(library)
             if not number:

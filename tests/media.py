@@ -1,11 +1,12 @@
 """Photos and videos for tests, drawn from a seed."""
 
+import struct
 from fractions import Fraction
 
 import av
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 
 def scene(seed, size=(320, 240)):
@@ -45,6 +46,32 @@ def write_photo(path, pixels, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     Image.fromarray(np.ascontiguousarray(pixels)).save(path, **options)
     return path
+
+
+def write_raw(path, pixels):
+    """A DNG of what a Bayer sensor would have seen."""
+    rows, columns = np.indices(pixels.shape[:2])
+    light = (pixels[rows, columns, rows % 2 + columns % 2] / 255) ** 2.2
+    info = TiffImagePlugin.ImageFileDirectory_v2()
+    for tag, kind, value in (
+        (50706, 1, b"\1\4\0\0"),
+        (33421, 3, (2, 2)),
+        (33422, 1, b"\0\1\1\2"),
+        (50717, 3, 65535),
+    ):
+        info.tagtype[tag], info[tag] = kind, value
+    info[271], info[272] = "Acme", "Box 1"
+    write_photo(path, (light * 65535).astype(np.uint16), format="TIFF", tiffinfo=info)
+    grey, mosaic = (struct.pack("<HHIH", 262, 3, 1, meaning) for meaning in (1, 32803))
+    path.write_bytes(path.read_bytes().replace(grey, mosaic))
+    return path
+
+
+def high_range(frames):
+    """The same frames, coded with the perceptual quantiser of HDR10."""
+    root = ((np.array(frames) / 255) ** 2.4 * 203 / 10_000) ** 0.1593017578125
+    coded = ((0.8359375 + 18.8515625 * root) / (1 + 18.6875 * root)) ** 78.84375
+    return (coded * 255).round().astype(np.uint8)
 
 
 def write_video(

@@ -7,8 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
 
+from twinsight.core.cleanup.trash import Trash
 from twinsight.core.jobs.progress import Job
+from twinsight.core.library import files, folders
 from twinsight.core.library.database import Library
+from twinsight.core.library.files import File
 from twinsight.core.model.errors import TwinsightError
 
 AnyPath = str | PathLike[str]
@@ -26,11 +29,27 @@ def one_of(choices: type[Choice], text: str) -> Choice:
         raise TwinsightError(f"{text!r} is none of {', '.join(choices)}.") from None
 
 
-class Base:
-    """`database` is the connection that the functions of `twinsight.core` take."""
+def indexed_file(library: Library, path: AnyPath) -> File:
+    from twinsight.core.indexing import recognition
 
-    def __init__(self, database: Library) -> None:
-        self.database = database
+    real = folders.real_path(as_path(path))
+    arrival = recognition.arrival_at(real)
+    file = files.at(library, real) or (arrival and recognition.same_file(library, arrival))
+    if not file:
+        raise TwinsightError(f"{real} is not in the library. Scan its folder first.")
+    if arrival and not arrival.stamp.same_date(file.stamp):
+        raise TwinsightError(f"{real} has changed since it was indexed. Scan it again first.")
+    return file
+
+
+class Base:
+    """`database` is the connection that the functions of `twinsight.core` take.
+
+    The `trash` is handed in, since it takes Qt to reach it.
+    """
+
+    def __init__(self, database: Library, trash: Trash) -> None:
+        self.database, self.trash = database, trash
         self.job = Job()
         self._closed = False
         self._resources = ExitStack()

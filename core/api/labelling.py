@@ -2,10 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from twinsight.core.api.base import AnyPath, Base, as_path, one_of
-from twinsight.core.library import files, folders, labels
-from twinsight.core.library.database import Library
-from twinsight.core.library.files import File
+from twinsight.core.api.base import AnyPath, Base, indexed_file, one_of
+from twinsight.core.library import labels
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.pairs import PairKey, Verdict
 
@@ -43,7 +41,7 @@ class Labelling(Base):
         from twinsight.core.review import candidates, verdicts
 
         with self._using() as library:
-            a, b = _indexed(library, path_a), _indexed(library, path_b)
+            a, b = indexed_file(library, path_a), indexed_file(library, path_b)
             if a == b:
                 raise TwinsightError(f"{a.path} cannot be paired with itself.")
             keys = [PairKey.of(a.content_id, b.content_id)]
@@ -75,16 +73,3 @@ class Labelling(Base):
     def redo(self) -> int:
         with self._using() as library:
             return len(labels.redo(library))
-
-
-def _indexed(library: Library, path: AnyPath) -> File:
-    from twinsight.core.indexing import recognition
-
-    real = folders.real_path(as_path(path))
-    arrival = recognition.arrival_at(real)
-    file = files.at(library, real) or (arrival and recognition.same_file(library, arrival))
-    if not file:
-        raise TwinsightError(f"{real} is not in the library. Scan its folder first.")
-    if arrival and not arrival.stamp.same_date(file.stamp):
-        raise TwinsightError(f"{real} has changed since it was indexed. Scan it again first.")
-    return file

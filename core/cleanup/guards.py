@@ -1,17 +1,18 @@
-"""The last look before a unit is moved: the labels, the disk and every byte must be as planned."""
+"""The last check before a unit is moved: the labels, the disk and every byte must be as planned."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.cleanup import moving, planning
+from twinsight.core.cleanup import moving
+from twinsight.core.cleanup.links import Links
 from twinsight.core.cleanup.moving import Stamp
-from twinsight.core.cleanup.planning import Unit
+from twinsight.core.cleanup.planning import Planner, Unit
 from twinsight.core.grouping import keeping
-from twinsight.core.grouping.companions import Companions
-from twinsight.core.grouping.keeping import Copy, Spare
-from twinsight.core.library import contents, files, keepers
+from twinsight.core.grouping.spares import Copy, Spare
+from twinsight.core.library import contents, files, findings, keepers
 from twinsight.core.library.database import Library
 from twinsight.core.media import identity
+from twinsight.core.media.companions import Companions
 from twinsight.core.model.errors import TwinsightError
 
 
@@ -40,43 +41,48 @@ class Cleared:
 class Guard:
     """Clears the units of one clean-up. It reads a keeper once, however many spares it has."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, links: Links) -> None:
         self._library = library
-        self._companions = Companions()
+        self._planner = Planner(library, Companions(), links)
         self._keepers: dict[Path, Seen] = {}
         self._allowed: tuple[object, dict[Path, Spare]] = None, {}
 
-    def clear(self, unit: Unit) -> list[Cleared]:
-        """Raises TwinsightError with the reason why the unit must stay."""
+    def clear(self, unit: Unit) -> tuple[Unit, list[Cleared]]:
+        """The unit as it is now, and its files. Raises TwinsightError with the reason why it must stay."""
         cleared = []
-        for spare in self._check_rules(unit):
+        for spare in self._check_rules(unit).spares:
             kept = self._keepers.get(spare.keeper.path)
             if not kept or not kept.unchanged:
                 kept = self._keepers[spare.keeper.path] = self._indexed(spare.keeper, "The keeper")
             cleared.append(Cleared(self._indexed(spare.copy, "It"), kept, spare))
-        cleared += [
-            Cleared(_read(own, own.name), _read(twin, twin.name), None) for own, twin in unit.sidecars.items()
-        ]
-        for one in cleared:
-            if (not one.spare or one.spare.identical) and one.file.digest != one.keeper.digest:
-                raise TwinsightError("It is not byte-identical to the keeper")
-        self._check_rules(unit)  # Again, as reading a long video leaves time for an undo.
-        return cleared
+            if spare.identical:
+                _check_identical(cleared[-1])
+        for own, twin in unit.sidecars.items():
+            cleared.append(
+                Cleared(_read(own, own.name), _read(twin, twin.name) if twin else cleared[0].keeper, None)
+            )
+            if twin:
+                _check_identical(cleared[-1])
+        return self._check_rules(unit), cleared  # Again, as reading a long video leaves time for an undo.
 
-    def _check_rules(self, unit: Unit) -> tuple[Spare, ...]:
-        now = planning.arrange(map(self._current, unit.spares), unit.linked, self._companions)
+    def _check_rules(self, unit: Unit) -> Unit:
+        spares = [self._current(spare) for spare in unit.spares]
+        ends = {copy.content.id for spare in spares for copy in (spare.copy, spare.keeper)}
+        now = self._planner.arrange_spares(
+            spares, findings.load(self._library, ends).inventories, unit.linked
+        )
         if now.held:
             raise TwinsightError(now.held[0].hold)
         if now.units[0].sidecars != unit.sidecars:
             raise TwinsightError("Its companions have changed since the preview")
-        return now.units[0].spares
+        return now.units[0]
 
     def _current(self, planned: Spare) -> Spare:
         """The same spare under today's labels, keepers and protected folders."""
         keeper = planned.keeper
         key = keeper, keepers.revision(self._library)
         if self._allowed[0] != key:
-            (group,) = keeping.describe(self._library, [keeper.content.id], self._companions, keeper)
+            (group,) = keeping.describe(self._library, [keeper.content.id], self._planner.companions, keeper)
             self._allowed = key, {spare.copy.path: spare for spare in group.spares}
         spare = self._allowed[1].get(planned.copy.path)
         if not spare or _who(spare) != _who(planned):
@@ -96,6 +102,11 @@ class Guard:
         if not copy.content.digest:
             contents.set_digest(self._library, copy.content.id, seen.digest)
         return seen
+
+
+def _check_identical(one: Cleared) -> None:
+    if one.file.digest != one.keeper.digest:
+        raise TwinsightError("It is not byte-identical to the keeper")
 
 
 def _who(spare: Spare) -> tuple[int, int, Path]:

@@ -62,6 +62,14 @@ def rename(source: Path, target: Path) -> None:
         source.unlink()
 
 
+def remove_empty_folders(folder: Path, up_to: Path) -> None:
+    """From `folder` upwards, `up_to` included, as far as they are empty."""
+    with suppress(OSError):
+        for empty in (folder, *folder.parents)[: len(folder.parts) - len(up_to.parts) + 1]:
+            if os.path.lexists(empty):
+                empty.rmdir()
+
+
 def _rename_if_free(source: Path, target: Path) -> None:
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
@@ -83,6 +91,19 @@ class Mover:
 
     def back(self, source: Path, target: Path) -> None:
         self._move(source, target, None, rename)
+
+    def write(self, path: Path, data: bytes) -> None:
+        """Make or replace a small file, whole or not at all."""
+        part = self._beside(path, "copy")
+        try:
+            with part.open("xb") as writing:
+                writing.write(data)
+                writing.flush()
+                os.fsync(writing.fileno())
+            part.replace(path)
+        finally:
+            self.tidy(path)
+        _sync(path.parent)
 
     def discard(self, path: Path, is_surplus: Callable[[Path], bool]) -> bool:
         """Unlink a name whose bytes are safe elsewhere, judging it only once nobody else can replace it."""

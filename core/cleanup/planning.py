@@ -1,33 +1,56 @@
-"""What a clean-up would move, and what it would leave and why. Nothing is touched here."""
+"""What a clean-up would move, and what it would leave and why. No file is touched here."""
 
 import filecmp
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from twinsight.core.cleanup import moving
-from twinsight.core.grouping import keeping
-from twinsight.core.grouping.companions import Companions
-from twinsight.core.grouping.keeping import Spare
+from twinsight.core.cleanup import carrying, links, moving
+from twinsight.core.cleanup.carrying import Carriage, Carrier
+from twinsight.core.cleanup.links import Links
+from twinsight.core.grouping import examining, keeping
+from twinsight.core.grouping.examining import Failures
+from twinsight.core.grouping.keeping import Group
+from twinsight.core.grouping.spares import NOT_EXAMINED, Spare
+from twinsight.core.jobs.progress import Job, Stage
+from twinsight.core.jobs.workers import Workers
 from twinsight.core.library.database import Library
-
-Report = Callable[[int, int], object]
+from twinsight.core.media.companions import Companions
+from twinsight.core.model.inventory import Inventory
+from twinsight.core.model.metadata import Metadata
+from twinsight.core.model.text import listed
 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """Spares that go together or not at all, and their sidecars, each with its twin beside a keeper."""
+    """Spares that go together or not at all, with their sidecars and the metadata that they leave behind.
+
+    Each sidecar has its byte-identical twin beside a keeper, or None. `carriages` are by the spare's path.
+    """
 
     spares: tuple[Spare, ...]
-    sidecars: Mapping[Path, Path]
+    sidecars: Mapping[Path, Path | None] = field(default_factory=dict)
+    carriages: Mapping[Path, Carriage] = field(default_factory=dict)
     linked: bool = False
+
+    def reason(self, spare: Spare) -> str:
+        """Why one of its spares may go, and what goes or is saved with it."""
+        parts = [spare.reason]
+        if carriage := self.carriages.get(spare.copy.path):
+            parts.append(f"{carriage.sidecar.name} gets its {listed(carriage.words)}")
+        if self.sidecars:
+            parts.append(f"Goes with {listed([path.name for path in self.sidecars])}")
+        return ". ".join(parts)
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    units: tuple[Unit, ...]
-    held: tuple[Spare, ...]
+    """It is not `examined` while there is more to find out about its files."""
+
+    units: tuple[Unit, ...] = ()
+    held: tuple[Spare, ...] = ()
+    examined: bool = True
 
     @property
     def going(self) -> list[Spare]:
@@ -39,41 +62,143 @@ class Plan:
 
 
 def plan(
-    library: Library, group_ids: Collection[int], link: bool = False, report: Report | None = None
+    library: Library, group_ids: Collection[int], workers: Workers, job: Job, link: bool = False
 ) -> Plan:
-    """With `link`, byte-identical spares are to be replaced by hard links. `report` may raise to cancel."""
-    companions, spares = Companions(), {}
-    for done, group in enumerate(keeping.describe(library, group_ids, companions)):
-        spares.update({spare.copy.path: spare for spare in group.spares})
-        if report:
-            report(done, len(group_ids))
-    return arrange(spares.values(), link, companions)
+    """Take the last full look, and plan. With `link`, byte-identical spares are to become hard links."""
+    return draft(library, group_ids, job, link, examining.examine(library, group_ids, workers, job))
 
 
-def arrange(spares: Iterable[Spare], link: bool, companions: Companions) -> Plan:
-    """Sort spares into units that may go, as things stand on disk, and those that must stay."""
-    units, held, free = [], [], {}
-    for spare in spares:
-        if hold := spare.hold or _obstacle(spare, link and spare.identical):
-            held.append(replace(spare, hold=hold))
-        elif link and spare.identical:
-            units.append(Unit((spare,), {}, linked=True))  # Its name stays, so its companions lose nothing.
-        else:
-            free[spare.copy.path] = spare
-    for path in list(free):
-        if path not in free:
-            continue
-        family = [free.pop(path)]
-        try:
-            family += [free.pop(other) for other in companions.namesakes(path) if other in free]
-            outcome = _unit(family, companions)
-        except OSError as error:
-            outcome = f"Its companions cannot be checked: {error.strerror}"
-        if isinstance(outcome, Unit):
-            units.append(outcome)
-        else:
-            held += [replace(spare, hold=outcome) for spare in family]
-    return Plan(tuple(units), tuple(held))
+def draft(
+    library: Library,
+    group_ids: Collection[int],
+    job: Job,
+    link: bool = False,
+    failures: Failures | None = None,
+) -> Plan:
+    """The plan from what is known so far, in which a spare that has not been examined stays."""
+    job.begin(Stage.PLANNING, len(group_ids))
+    planner, groups = Planner(library, Companions(), links.find(library, job)), []
+    for done, group in enumerate(keeping.describe(library, group_ids, planner.companions)):
+        groups.append(_explained(group, failures or {}))
+        job.advance(done)
+    return replace(planner.arrange(groups, link), examined=not any(group.questions for group in groups))
+
+
+def _explained(group: Group, failures: Failures) -> Group:
+    """Say why a spare could not be examined."""
+
+    def explained(spare: Spare) -> Spare:
+        ends = {spare.copy.content.id, spare.keeper.content.id}
+        why = (failures[q] for q in group.questions if q in failures and {q.a, q.b} <= ends)
+        if spare.bar == NOT_EXAMINED and (reason := next(why, None)):
+            return replace(spare, bar=f"It cannot be compared in full with the keeper. {reason.rstrip('.')}")
+        return spare
+
+    return replace(group, spares=tuple(map(explained, group.spares)))
+
+
+@dataclass(frozen=True, slots=True)
+class Planner:
+    """Sorts spares into units that may go, as things stand on disk, and those that must stay."""
+
+    library: Library
+    companions: Companions
+    links: Links = field(default_factory=dict)
+
+    def arrange(self, groups: Collection[Group], link: bool = False) -> Plan:
+        spares = {spare.copy.path: spare for group in groups for spare in group.spares}
+        inventories = {n: inventory for group in groups for n, inventory in group.inventories.items()}
+        return self.arrange_spares(spares.values(), inventories, link)
+
+    def arrange_spares(
+        self, spares: Iterable[Spare], inventories: Mapping[int, Inventory], link: bool
+    ) -> Plan:
+        units, held, free = [], [], {}
+        for spare in spares:
+            linked = link and spare.identical
+            if bar := _obstacle(spare, linked) if spare.bar in (None, NOT_EXAMINED) else None:
+                held.append(replace(spare, bar=bar))
+            elif spare.bar:
+                held.append(spare)
+            elif linked:
+                units.append(Unit((spare,), linked=True))  # Its name stays, so nothing else loses anything.
+            else:
+                free[spare.copy.path] = spare
+        carrier = Carrier(self.library, self.companions, inventories)
+        for path in list(free):
+            if path not in free:
+                continue
+            family = [free.pop(path)]
+            try:
+                family += [free.pop(other) for other in self.companions.namesakes(path) if other in free]
+                unit, staying = self._settle(family, carrier)
+            except OSError as error:
+                unit = Unit(())
+                staying = [
+                    replace(s, bar=f"Its companions cannot be checked: {error.strerror}") for s in family
+                ]
+            units += [unit] if unit.spares else []
+            held += staying
+        return Plan(tuple(units), tuple(held))
+
+    def _settle(self, family: list[Spare], carrier: Carrier) -> tuple[Unit, list[Spare]]:
+        """Spares that are named for one shot. Each that has to stay may hold back others."""
+        staying: list[Spare] = []
+        while True:
+            unit = self._unit(family, carrier)
+            held = [spare for spare in unit.spares if spare.hold]
+            if not held:
+                for carriage in unit.carriages.values():
+                    carrier.promise(carriage)
+                return unit, staying
+            staying += held
+            family = [spare for spare, judged in zip(family, unit.spares, strict=True) if not judged.hold]
+
+    def _unit(self, family: list[Spare], carrier: Carrier) -> Unit:
+        """The unit if they all went, each spare with all that would be lost."""
+        going = {spare.copy.path: spare.keeper.path for spare in family}
+        spares, sidecars, carriages = [], dict[Path, Path | None](), dict[Path, Carriage]()
+        for spare in family:
+            path, own = spare.copy.path, self._own_sidecars(spare, going)
+            losses = [*self._partings(path, going), *self._dangling([path, *own])]
+            tags: Metadata = ()
+            for sidecar, twin in own.items():
+                if (said := carrying.read_sidecar(sidecar)) is not None:
+                    tags += said
+                elif not twin:
+                    losses.append(f"Belongs with {sidecar.name}, which the keeper has no copy of")
+            carriage, loss = carrier.work_out(spare, tags)
+            sidecars |= own
+            carriages |= {path: carriage} if carriage else {}
+            spares.append(replace(spare, losses=(*spare.losses, *losses, *filter(None, [loss]))))
+        return Unit(tuple(spares), sidecars, carriages)
+
+    def _partings(self, path: Path, going: dict[Path, Path]) -> Iterator[str]:
+        for companion in self.companions.media(path):
+            if companion not in going:
+                yield f"Belongs with {companion.name}, which stays"
+            elif going[companion] not in (going[path], *self.companions.media(going[path])):
+                yield f"Belongs with {companion.name}, and their keepers lie apart"
+
+    def _dangling(self, paths: list[Path]) -> Iterator[str]:
+        for path in paths if self.links else ():
+            if link := self.links.get(os.path.realpath(path)):
+                yield f"The link {link} points to {path.name}"
+
+    def _own_sidecars(self, spare: Spare, going: Collection[Path]) -> dict[Path, Path | None]:
+        """Those that no file which stays uses, each with its twin beside the keeper if it has one."""
+        path, sidecars = spare.copy.path, self.companions.sidecars
+        if not (own := sidecars(path)):
+            return {}
+        still_used = {
+            s for other in self.companions.namesakes(path) if other not in going for s in sidecars(other)
+        }
+        kept = sidecars(spare.keeper.path)
+        return {
+            sidecar: next((twin for twin in kept if _is_twin(sidecar, twin)), None)
+            for sidecar in own
+            if sidecar not in still_used and sidecar not in kept
+        }
 
 
 def _obstacle(spare: Spare, link: bool) -> str | None:
@@ -89,30 +214,11 @@ def _obstacle(spare: Spare, link: bool) -> str | None:
         return "It is a link, not a copy"
     if own[:2] == kept[:2]:
         return "It is the keeper itself, under another name"
+    if not os.access(spare.copy.path.parent, os.W_OK):
+        return "Its folder is read-only"
     if link and own.device != kept.device:
         return "A hard link cannot reach the keeper's drive"
     return None
-
-
-def _unit(family: list[Spare], companions: Companions) -> Unit | str:
-    """Spares of one name as a unit, or why they stay."""
-    going = {spare.copy.path: spare.keeper.path for spare in family}
-    sidecars = {}
-    for spare in family:
-        path = spare.copy.path
-        for companion in companions.media(path):
-            if companion not in going:
-                return f"Belongs with {companion.name}, which stays"
-            if going[companion] not in (going[path], *companions.media(going[path])):
-                return f"Belongs with {companion.name}, and their keepers lie apart"
-        staying = (other for other in companions.namesakes(path) if other not in going)
-        still_used = {sidecar for other in staying for sidecar in companions.sidecars(other)}
-        for sidecar in set(companions.sidecars(path)) - still_used:
-            twins = (twin for twin in companions.sidecars(spare.keeper.path) if _is_twin(sidecar, twin))
-            if not (twin := next(twins, None)):
-                return f"Belongs with {sidecar.name}, which the keeper has no copy of"
-            sidecars[sidecar] = twin
-    return Unit(tuple(family), sidecars)
 
 
 def _is_twin(sidecar: Path, other: Path) -> bool:

@@ -7,19 +7,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from twinsight.core.cleanup import moving
+from twinsight.core.cleanup import carrying, moving
 from twinsight.core.cleanup.moving import Mover
-from twinsight.core.cleanup.planning import Report
 from twinsight.core.cleanup.trash import Trash
+from twinsight.core.jobs.progress import Cancelled, Job, Stage
 from twinsight.core.library import contents, journal, locks
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.media import identity
 from twinsight.core.model.errors import LibraryError, TwinsightError
-
-
-class StoppedError(TwinsightError):
-    """The curator stopped a clean-up or restore. What is done stays done."""
 
 
 @dataclass
@@ -48,10 +44,12 @@ def alone(library: Library, trash: Trash, outcome: Outcome) -> Iterator[None]:
     """Be the only one to move this library's files, after settling what an earlier kill left open."""
     with locks.held(library, "cleanup", _refuse):
         try:
-            _bring_all(library, trash, journal.unfinished(library), Outcome(left=outcome.left))
+            _bring_all(library, trash, journal.unfinished(library), Outcome(left=outcome.left), Job())
             yield
         except TwinsightError as error:
             outcome.stopped = str(error)
+        except Cancelled:
+            outcome.stopped = "Stopped before the end."
 
 
 def recover(library: Library, trash: Trash) -> Outcome:
@@ -68,7 +66,7 @@ def restore(
     trash: Trash,
     cleanup_id: int,
     units: Collection[int] | None = None,
-    report: Report | None = None,
+    job: Job | None = None,
 ) -> Outcome:
     """Restore a clean-up, or some of its units."""
     outcome = Outcome()
@@ -78,16 +76,14 @@ def restore(
             for entry in journal.entries(library, cleanup_id)
             if entry.state is State.MOVED and (units is None or entry.unit in units)
         ]
-        _bring_all(library, trash, away, outcome, report)
+        _bring_all(library, trash, away, outcome, job or Job())
     return outcome
 
 
-def _bring_all(
-    library: Library, trash: Trash, entries: list[Entry], outcome: Outcome, report: Report | None = None
-) -> None:
+def _bring_all(library: Library, trash: Trash, entries: list[Entry], outcome: Outcome, job: Job) -> None:
+    job.begin(Stage.RESTORING, len(entries))
     for _, unit in groupby(entries, lambda entry: (entry.cleanup_id, entry.unit)):
-        if report:
-            report(len(outcome.done), len(entries))
+        job.advance(len(outcome.done))
         # All of a unit is journalled at once, so that after a kill its companions follow.
         with library.transaction():
             begun = [
@@ -112,14 +108,16 @@ def bring_back(library: Library, trash: Trash, entry: Entry) -> Entry:
         and moving.holds(entry.target, entry.size, entry.digest)
         and not _is_our_link(entry, entry.target)
     ):
+        _remove_stray(library, trash, entry, entry.target)
         return _settle(library, entry, entry.target)
     stands_in = _is_our_link(entry, entry.origin)
     if not stands_in and moving.holds(entry.origin, entry.size, entry.digest):
+        _remove_stray(library, trash, entry, entry.origin)
         return _settle(library, entry, entry.origin)
     place = _find(library, trash, entry)
     if not place:
         if entry.state is State.MOVING and not stands_in and os.path.lexists(entry.origin):
-            return journal.update(library, entry, state=State.CANCELLED)  # It never left.
+            return _settle(library, entry, entry.origin)  # It never left.
         journal.update(library, entry, state=State.MOVED)
         raise TwinsightError(
             f"It has left {entry.place}, or was changed there"
@@ -140,6 +138,17 @@ def bring_back(library: Library, trash: Trash, entry: Entry) -> Entry:
         raise
     trash.forget(place)
     return _settle(library, entry, target)
+
+
+def _remove_stray(library: Library, trash: Trash, entry: Entry, home: Path) -> None:
+    """The file is whole at `home`. A move that failed halfway may have left a second one at its place."""
+
+    def is_surplus(aside: Path) -> bool:
+        return home.exists() and not home.is_symlink() and moving.holds(aside, entry.size, entry.digest)
+
+    stray = _find(library, trash, entry) if entry.place else None
+    if stray and mover(entry).discard(stray, is_surplus):
+        trash.forget(stray)
 
 
 def _check_drive(folder: Path) -> None:
@@ -171,6 +180,10 @@ def _find(library: Library, trash: Trash, entry: Entry) -> Path | None:
 
 def _settle(library: Library, entry: Entry, path: Path) -> Entry:
     """Note that a file is back. One that never finished leaving is still indexed where it was."""
+    with suppress(OSError):  # A sidecar that cannot be changed says too much, which loses nothing.
+        carrying.take_back(library, entry.id, mover(entry))
+    if entry.place and (shelf := journal.folder_of(library, entry.cleanup_id)):
+        moving.remove_empty_folders(entry.place.parent, shelf)
     with library.transaction():
         if entry.state is State.MOVING:
             return journal.update(library, entry, state=State.CANCELLED, target=path)

@@ -7,40 +7,43 @@ from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 
-from twinsight.core.cleanup import moving, restoring
+from twinsight.core.cleanup import carrying, links, moving, restoring
 from twinsight.core.cleanup.guards import Cleared, Guard
-from twinsight.core.cleanup.planning import Plan, Report, Unit
+from twinsight.core.cleanup.planning import Plan, Unit
 from twinsight.core.cleanup.restoring import Outcome
-from twinsight.core.cleanup.trash import NoTrashError, Trash
-from twinsight.core.library import contents, journal
+from twinsight.core.cleanup.trash import Trash
+from twinsight.core.jobs.progress import Job, Stage
+from twinsight.core.library import carried, contents, journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.model.errors import LibraryError, TwinsightError
 
 
 def run(
-    library: Library, plan: Plan, trash: Trash, folder: Path | None = None, report: Report | None = None
+    library: Library, plan: Plan, trash: Trash, folder: Path | None = None, job: Job | None = None
 ) -> Outcome:
     """Move a plan's spares to the trash, or into a new folder inside `folder`.
 
-    `report` is called between units, and stops the clean-up by raising StoppedError.
+    A unit that fails stays, and the others go on. Cancelling the job stops it between two units.
     """
-    outcome = Outcome()
+    outcome, job = Outcome(), job or Job()
     with restoring.alone(library, trash, outcome):
         if not plan.units:
             return outcome
+        guard = Guard(library, links.find(library, job))
         shelf = _Shelf(folder, plan) if folder else None
         cleanup = _Cleanup(library, trash, shelf, journal.begin(library, shelf.folder if shelf else None))
-        guard = Guard(library)
+        job.begin(Stage.MOVING, len(plan.units))
         for number, unit in enumerate(plan.units):
-            if report:
-                report(number, len(plan.units))
+            job.advance(number)
             try:
-                outcome.done += cleanup.move(number, unit, guard.clear(unit))
-            except (NoTrashError, LibraryError):
+                outcome.done += cleanup.move(number, *guard.clear(unit))
+            except LibraryError:
                 raise
             except (TwinsightError, OSError) as error:
                 outcome.left.update({spare.copy.path: restoring.reason(error) for spare in unit.spares})
+        if shelf:
+            moving.remove_empty_folders(shelf.folder, shelf.folder)
     return outcome
 
 
@@ -52,6 +55,7 @@ class _Shelf:
         levels = zip(*{spare.copy.path.parent.parts for spare in plan.going}, strict=False)
         self._depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
         try:
+            parent.mkdir(exist_ok=True)
             self.folder.mkdir()
         except OSError as error:
             raise TwinsightError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
@@ -73,7 +77,13 @@ class _Cleanup:
         entries = []
         try:
             for one in files:
-                entries.append(journal.add(self.library, self._entry(number, unit, one)))
+                carriage = unit.carriages.get(one.file.path)
+                with self.library.transaction():
+                    entries.append(journal.add(self.library, self._entry(number, unit, one)))
+                    if carriage:
+                        carried.add(self.library, entries[-1].id, carriage.sidecar, carriage.tags)
+                if carriage:
+                    carrying.write(self.library, carriage.sidecar, restoring.mover(entries[-1]))
                 if not (one.file.unchanged and one.keeper.unchanged):
                     raise TwinsightError("It or its keeper changed at the last moment")
                 entries[-1] = self._put_away(entries[-1])
@@ -110,6 +120,8 @@ class _Cleanup:
         """The keeper can vanish with the spare: two mounts of one share look like two files until then."""
         if not one.keeper.unchanged:
             raise TwinsightError("The keeper changed at the last moment")
+        if moving.stamp(entry.origin) == one.file.stamp:
+            raise TwinsightError("It could not be removed from its folder")
         if not entry.place:
             return
         renamed = moving.stamp(entry.place) == one.file.stamp

@@ -4,16 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
-from twinsight.core.model.errors import TwinsightError
-
-
-class NoTrashError(TwinsightError):
-    """There is no trash for a file, which was left where it is. It ends the clean-up."""
-
 
 class Trash(Protocol):
     def put(self, path: Path) -> Path | None:
-        """Move a file to the trash, and say where it lies, if the system tells. Never delete it."""
+        """Move a file to the trash, and say where it lies, if the system tells. Never delete it.
+
+        Raises TwinsightError if no trash takes it.
+        """
 
     def places(self, origin: Path) -> Iterable[Path]:
         """The files in every trash that a file from this path could have gone to."""

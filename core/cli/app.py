@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from twinsight.core.cli import check, exchange, listings, recover, scan, tables, threshold
+from twinsight.core.cleanup.trash import Trash
+from twinsight.core.cli import check, cleanup, exchange, listings, recover, scan, tables, threshold
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -19,6 +20,8 @@ COMMANDS = [
     tables.files,
     tables.problems,
     check.check,
+    cleanup.cleanup,
+    cleanup.restore,
     recover.recover,
     threshold.threshold,
     exchange.export,
@@ -45,7 +48,7 @@ class _Commands(click.Group):
             ctx.exit(128 + signal.SIGINT)
 
 
-def main(arguments: Sequence[str] | None = None, windows: Sequence[click.Command] = ()) -> None:
+def main(trash: Trash, arguments: Sequence[str] | None = None, windows: Sequence[click.Command] = ()) -> None:
     """Run a command line, and exit with its status.
 
     `windows` are the commands that need a display. The first of them runs when none is named.
@@ -55,7 +58,7 @@ def main(arguments: Sequence[str] | None = None, windows: Sequence[click.Command
     if windows and not {*_ASKING_HELP, *commands.commands}.intersection(words[:1]):
         words.insert(0, next(iter(commands.commands)))
     try:
-        commands(words, prog_name="twinsight", help_option_names=_ASKING_HELP)
+        commands(words, prog_name="twinsight", help_option_names=_ASKING_HELP, obj=trash)
     except (TwinsightError, OSError) as error:
         _fail(str(error))
     except Exception as error:

@@ -33,7 +33,8 @@ class OneOf(click.Choice[StrEnum]):
 
 def open_library(path: Path | None, create: bool = False) -> "Session":
     from twinsight.core import log
-    from twinsight.core.api import session
+    from twinsight.core.api.session import Session
+    from twinsight.core.library.database import Library, locate
 
     log.start()
-    return session.open(path, create)
+    return Session(Library(locate(path, create)), click.get_current_context().obj)

@@ -8,8 +8,8 @@ from twinsight.core.exchange import content_ids, records
 from twinsight.core.exchange.escaping import path_text
 from twinsight.core.exchange.selection import Entry
 from twinsight.core.exchange.writing import Record, write_csv, write_plain_csv
-from twinsight.core.grouping import quality
-from twinsight.core.model.alignment import Extent
+from twinsight.core.grouping import ranking
+from twinsight.core.library.findings import Findings
 from twinsight.core.model.errors import TwinsightError
 from twinsight.core.model.exports import Preset
 from twinsight.core.model.pairs import Pair
@@ -59,8 +59,6 @@ def _named(preset: Preset, pair: Pair) -> list[Record]:
 
 
 def _a_is_query(pair: Pair) -> bool:
-    """The reference is the file that holds the other, else the better copy, else the earlier one."""
-    if pair.alignment and pair.alignment.extent in (Extent.A_IN_B, Extent.B_IN_A):
-        return pair.alignment.extent is Extent.A_IN_B
-    best = quality.better(pair)
+    """The reference is the file that holds the other, else the better by its facts, else the earlier."""
+    best = ranking.better(pair, Findings())
     return best is not None and best.content.id != pair.a.id

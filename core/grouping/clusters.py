@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from twinsight.core.grouping import groups, quality
+from twinsight.core.grouping import groups, ranking
 from twinsight.core.grouping.groups import Groups
-from twinsight.core.library import contents, links, pairs, settings
+from twinsight.core.library import contents, findings, links, settings
 from twinsight.core.library.database import Library
 from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.files import Content, Kind
@@ -48,8 +48,7 @@ def waiting(library: Library, known: Groups) -> list[tuple[int, ...]]:
 
 def describe(library: Library, ids: Sequence[int]) -> Cluster:
     present = [content for content in contents.load(library, ids).values() if content.paths]
-    ranked = quality.ranked(present, pairs.load(library, links.within(library, ids)))
-    members, known = tuple(best.content for best in ranked), groups.around(library, ids)
+    members, known = tuple(ranking.ranked(present, findings.load(library, ids))), groups.around(library, ids)
     keys = {member.id: PairKey.of(members[0].id, member.id) for member in members[1:]}
     odd = (n for n, key in keys.items() if (known.labelled(key) or known.inferred(key)) is Verdict.DISTINCT)
     return Cluster(members, frozenset(odd))

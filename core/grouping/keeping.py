@@ -1,66 +1,48 @@
-"""A group as the curator sees it: its keeper, the reason, its spares, and which of them must stay."""
+"""A group as the curator sees it: its keeper, the reason, its spares, and which of them must stay.
 
-import os
-import re
+Nothing is decoded here. It uses what `examining` has stored, and says what is still to be found.
+"""
+
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from twinsight.core.grouping import groups, quality
-from twinsight.core.grouping.companions import Companions
+from twinsight.core.grouping import groups, ranking, spares
 from twinsight.core.grouping.groups import Contradiction, Groups
-from twinsight.core.grouping.protection import Protected
-from twinsight.core.grouping.quality import Merit
-from twinsight.core.library import contents, keepers, links, listings, pairs
+from twinsight.core.grouping.places import Place, Places
+from twinsight.core.grouping.spares import Copy, Spare
+from twinsight.core.library import contents, findings, keepers, links, listings, pairs
 from twinsight.core.library.database import Library
-from twinsight.core.model.alignment import Alignment, Extent, Sound
+from twinsight.core.library.findings import Question, Step
+from twinsight.core.media.companions import Companions, belong_together, is_edit
 from twinsight.core.model.files import Content
-from twinsight.core.model.pairs import Pair, PairKey, Verdict
+from twinsight.core.model.inventory import Inventory
+from twinsight.core.model.pairs import PairKey, Verdict
 
-# Seconds that a spare may run longer than its keeper. Any more may be footage that only it holds.
-LONGER = 1.0
-_COPY_WORDS = re.compile(r"\b(copy|copies|backups?|downloads?|old|te?mp)\b|\(\d+\)", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Copy:
-    """One file."""
-
-    content: Content
-    path: Path
-
-
-@dataclass(frozen=True, slots=True)
-class Spare:
-    """`hold` says why it must stay. It `lacks` some merits of the keeper's, and `has` others."""
-
-    copy: Copy
-    keeper: Copy
-    hold: str | None
-    lacks: tuple[Merit, ...] = ()
-    has: tuple[Merit, ...] = ()
-    other_sound: bool = False
-
-    @property
-    def identical(self) -> bool:
-        return self.copy.content.id == self.keeper.content.id
+KEPT_TOO = "You chose to keep it too"
 
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """`keeper` is None when none of its files is left."""
+    """`keeper` is None when none of its files is left. `questions` are what is to be found out next."""
 
     id: int
     keeper: Copy | None
     reason: str
     spares: tuple[Spare, ...]
     contradictions: tuple[Contradiction, ...]
+    inventories: dict[int, Inventory]
+    questions: tuple[Question, ...] = ()
 
     @property
-    def gain(self) -> int:
-        """The bytes that a clean-up would free."""
-        return sum(spare.copy.content.size for spare in self.spares if not spare.hold)
+    def keeper_name(self) -> str:
+        """With as many of its folders as tell it from every spare."""
+        parts = self.keeper.path.parts if self.keeper else ()
+        others = [spare.copy.path.parts for spare in self.spares]
+        told = (n for n in range(1, len(parts)) if all(other[-n:] != parts[-n:] for other in others))
+        return str(Path(*parts[-next(told, len(parts)) :]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +55,18 @@ class Overview:
 
 
 def overview(library: Library, known: Groups) -> Overview:
-    sizes: dict[int, list[int]] = {}
-    for content_id, (files, size) in links.holdings(library).items():
-        sizes.setdefault(known.group_of(content_id), []).extend([size] * files)
+    """It reads no folder, so it counts spares that a clean-up may yet hold back, but not companions."""
+    files: dict[int, list[tuple[int, str]]] = {}
+    for content_id, size, path in links.holdings(library):
+        files.setdefault(known.group_of(content_id), []).append((size, path))
+    gains = {}
+    for group, held in files.items():
+        (_, largest), *others = sorted(held, key=lambda file: -file[0])
+        if sizes := [size for size, path in others if not belong_together(largest, path)]:
+            gains[group] = sum(sizes), len(sizes)
     disputed = known.disputed
-    gains = {group: sum(held) - max(held) for group, held in sizes.items() if len(held) > 1}
     settled = sorted(gains.keys() - disputed, key=gains.__getitem__, reverse=True)
-    return Overview(
-        sorted(disputed) + settled, len(disputed), sum(len(sizes[group]) - 1 for group in settled)
-    )
+    return Overview(sorted(disputed) + settled, len(disputed), sum(gains[group][1] for group in settled))
 
 
 def choose(library: Library, keeper: Copy) -> None:
@@ -91,6 +76,20 @@ def choose(library: Library, keeper: Copy) -> None:
         keepers.choose(library, keeper.content.id, keeper.path, instead_of=copies)
 
 
+def keep_too(library: Library, spare: Spare) -> None:
+    keepers.override(library, spare.copy.content.id, spare.copy.path, spare.keeper.content.id, None)
+
+
+def let_go(library: Library, spare: Spare) -> None:
+    """Accept the losses that this spare was shown with. Any other loss, or another keeper, holds it again."""
+    drop_override(library, spare)
+    keepers.override(library, spare.copy.content.id, spare.copy.path, spare.keeper.content.id, spare.losses)
+
+
+def drop_override(library: Library, spare: Spare) -> None:
+    keepers.drop_override(library, spare.copy.content.id, spare.copy.path, spare.copy.content.paths)
+
+
 def describe(
     library: Library,
     content_ids: Iterable[int],
@@ -98,87 +97,133 @@ def describe(
     keeper: Copy | None = None,
 ) -> Iterator[Group]:
     """The group of each of these contents. A given `keeper` stands in for the proposal, not for a choice."""
-    protected, companions = Protected(library), companions or Companions()
+    companions = companions or Companions()
+    places = Places(library, companions)
     for content_id in content_ids:
         known = groups.around(library, [content_id])
-        members = known.copies_of(content_id)
-        disputes = tuple(known.contradictions(content_id))
+        members, disputes = known.copies_of(content_id), tuple(known.contradictions(content_id))
         present = {n: content for n, content in contents.load(library, members).items() if content.paths}
         if not present:
-            yield Group(members[0], None, "", (), disputes)
+            yield Group(members[0], None, "", (), disputes, {})
             continue
-        compared = {pair.key: pair for pair in pairs.load(library, links.within(library, present))}
-        ranking = quality.ranked(list(present.values()), compared.values())
-        if choice := _choice(library, present):
-            kept, reason = choice, "your choice"
-        else:
-            best = ranking[0].content
-            home = min(best.paths, key=lambda path: _homeliness(path, protected, companions))
-            kept = keeper or Copy(best, home)
-            reason = ranking[0].reason if len(present) > 1 else "all copies are byte-identical"
-        advertised = listings.shown_by_listings(library, present)
-        spares = []
-        for content in (best.content for best in ranking):
-            pair = compared.get(PairKey.of(kept.content.id, content.id))
-            others = (Copy(content, path) for path in content.paths if path != kept.path)
-            spares += [_spare(copy, kept, known, pair, protected, advertised) for copy in others]
-        yield Group(members[0], kept, reason, tuple(spares), disputes)
+        judge = _Judge(library, present, known, places, companions)
+        kept, reason = judge.keeper(keeper)
+        found = tuple(judge.spares(kept))
+        questions = tuple(judge.questions(kept, found))
+        yield Group(members[0], kept, reason, found, disputes, judge.findings.inventories, questions)
 
 
-def _choice(library: Library, present: dict[int, Content]) -> Copy | None:
-    """The curator's keeper, which follows its content when the file is moved."""
-    for content_id, path in keepers.chosen(library, present).items():
-        content = present[content_id]
-        return Copy(content, path if path in content.paths else content.path)
-    return None
+class _Judge:
+    """The files of one group, and all that is known of them."""
 
+    def __init__(
+        self,
+        library: Library,
+        present: dict[int, Content],
+        known: Groups,
+        places: Places,
+        companions: Companions,
+    ) -> None:
+        self._present, self._known, self._places, self._companions = present, known, places, companions
+        self.findings = findings.load(library, present)
+        self._chosen = keepers.chosen(library, present)
+        self._overrides = keepers.overrides(library, present)
+        self._advertised = listings.shown_by_listings(library, present)
+        compared = pairs.load(library, links.within(library, present)) if len(present) > 1 else []
+        self._pairs = {pair.key: pair for pair in compared}
+        self._ranked = ranking.ranked(list(present.values()), self.findings, self._best_place)
 
-def _homeliness(path: Path, protected: Protected, companions: Companions) -> tuple[int, ...]:
-    """Of byte-identical files, keep a real one that would stay anyway, else the one least named as a copy."""
-    alone = True
-    with suppress(OSError):
-        alone = not companions.media(path) and not companions.sidecars(path)
-    real = os.path.isfile(path) and not os.path.islink(path)
-    return not real, path not in protected, alone, len(_COPY_WORDS.findall(str(path)))
+    def keeper(self, stand_in: Copy | None) -> tuple[Copy, str]:
+        """With the reason. The curator's choice follows its content when the file is moved."""
+        for content_id, path in self._chosen.items():
+            content = self._present[content_id]
+            return Copy(content, path if path in content.paths else self._paths(content)[0]), "your choice"
+        best, *others = self._ranked
+        home, *twins = self._paths(best)
+        contests = (ranking.contest(best, other, self.findings) for other in others)
+        merits = list(
+            dict.fromkeys(merit.winner for each in contests if each.odds > 0 for merit in each.merits)
+        )
+        if not merits and (rivals := [*twins, *(self._paths(other)[0] for other in others)]):
+            equal = "as good as any" if others else "byte-identical"
+            merits = [equal, self._places.of(home).reason_over(min(map(self._places.of, rivals)))]
+        return stand_in or Copy(best, home), ", ".join(merits)
 
+    def spares(self, keeper: Copy) -> Iterator[Spare]:
+        for content in self._ranked:
+            copies = (Copy(content, path) for path in self._paths(content) if path != keeper.path)
+            found = [self._spare(copy, keeper) for copy in copies]
+            # Where a file stays for what it holds, one is enough, and its twins are its own spares.
+            staying = (s.copy for s in found if s.bar == KEPT_TOO or s.can_be_let_go)
+            second = next(staying, None) if content.id != keeper.content.id else None
+            yield from (self._spare(s.copy, second) if second and s.copy != second else s for s in found)
 
-def _spare(
-    copy: Copy, keeper: Copy, known: Groups, pair: Pair | None, protected: Protected, advertised: set[int]
-) -> Spare:
-    own, kept = copy.content, keeper.content
-    alignment = pair.alignment if pair else None
-    if alignment and copy.content.id > keeper.content.id:
-        alignment = alignment.swapped()
-    hold = "In a protected folder" if copy.path in protected else None
-    hold = hold or _hold(copy, keeper, known, alignment, advertised)
-    lacks = quality.shortfalls(own, kept, alignment)
-    has = quality.shortfalls(kept, own, alignment and alignment.swapped())
-    other_sound = alignment is not None and alignment.sound is Sound.DIFFERENT
-    return Spare(copy, keeper, hold, quality.in_order(lacks), quality.in_order(has), other_sound)
+    def questions(self, keeper: Copy, found: tuple[Spare, ...]) -> Iterator[Question]:
+        """Only those whose answers cannot be made useless by the others'."""
+        kept, stored = keeper.content.id, self.findings
+        others = [n for n in self._present if n != kept]
+        needed = (
+            self._present if others or any(self._has_sidecars(spare.copy.path) for spare in found) else ()
+        )
+        first = [Question(Step.INVENTORY, n, n) for n in needed if n not in stored.inventories]
+        first += [
+            Question(Step.LINEAGE, *PairKey.of(n, kept)) for n in others if (n, kept) not in stored.lineages
+        ]
+        unexamined = {spare.copy.content.id for spare in found if spare.bar == spares.NOT_EXAMINED}
+        yield from first or (Question(Step.LAST_LOOK, n, kept) for n in sorted(unexamined))
 
+    def _paths(self, content: Content) -> list[Path]:
+        return sorted(content.paths, key=self._places.of)
 
-def _hold(
-    copy: Copy, keeper: Copy, known: Groups, alignment: Alignment | None, advertised: set[int]
-) -> str | None:
-    """Why the labels and facts do not let a spare go. In the alignment, the spare is A."""
-    own, kept = copy.content, keeper.content
-    if own.id in advertised:
-        return "A listing shows it"
-    if kept.id in advertised:
-        return "The keeper is a listing's photo, which may be only a download"
-    if known.is_disputed(kept.id):
-        return "Its group has a contradiction"
-    if Verdict.UNSURE in (
-        known.labelled(PairKey.of(own.id, kept.id)),
-        known.labelled(PairKey(own.id, own.id)),
-    ):
-        return "Marked unsure"
-    if own.id == kept.id:
+    def _best_place(self, content: Content) -> Place:
+        return min(map(self._places.of, content.paths))
+
+    def _has_sidecars(self, path: Path) -> bool:
+        with suppress(OSError):
+            return bool(self._companions.sidecars(path))
+        return False
+
+    def _spare(self, copy: Copy, keeper: Copy) -> Spare:
+        own, kept = copy.content, keeper.content
+        spare = Spare(copy, keeper, bar=self._bar(copy, keeper))
+        if own.id != kept.id:
+            contest, pair = (
+                ranking.contest(kept, own, self.findings),
+                self._pairs.get(PairKey.of(own.id, kept.id)),
+            )
+            spare = replace(
+                spare,
+                flaws=tuple(merit.loser for merit in contest.merits if contest.odds > 0),
+                bar=spare.bar or spares.bar(own, kept, self.findings),
+                losses=self._as_edit(copy) or spares.losses(own, kept, self.findings, pair),
+            )
+        for override in self._overrides.get(own.id, ()):
+            # A choice to keep a file follows it when it is moved.
+            if override.losses is None and copy.path == (
+                override.path if override.path in own.paths else self._paths(own)[0]
+            ):
+                return replace(spare, bar=KEPT_TOO)
+            if (override.path, override.keeper_id) == (copy.path, kept.id):
+                spare = replace(spare, accepted=frozenset(override.losses or ()))
+        return spare
+
+    def _as_edit(self, copy: Copy) -> tuple[str, ...]:
+        with suppress(OSError):
+            originals = self._companions.media(copy.path) if is_edit(copy.path) else ()
+            return tuple(f"It is its owner's edit of {original.name}" for original in islice(originals, 1))
+        return ()
+
+    def _bar(self, copy: Copy, keeper: Copy) -> str | None:
+        """Why the curator's rules and labels do not let a spare go."""
+        own, kept, known = copy.content.id, keeper.content.id, self._known
+        if copy.path in self._places.protected:
+            return "In a protected folder"
+        if own in self._advertised:
+            return "A listing shows it"
+        if kept in self._advertised:
+            return "The keeper is a listing's photo, which may be only a download"
+        if known.is_disputed(kept):
+            return "Its group has a contradiction"
+        if Verdict.UNSURE in (known.labelled(PairKey.of(own, kept)), known.labelled(PairKey(own, own))):
+            return "Marked unsure"
         return None
-    if kept.facts.damaged:
-        return "The keeper is damaged"
-    kept_time = (kept.facts.duration or 0.0) * (quality.speed(alignment) if alignment else 1.0)
-    beyond = alignment is not None and alignment.extent in (Extent.B_IN_A, Extent.OVERLAP)
-    if beyond or (own.facts.duration or 0.0) > kept_time + LONGER:
-        return "Holds footage that the keeper lacks"
-    return None

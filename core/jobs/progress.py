@@ -19,6 +19,10 @@ class Stage(StrEnum):
     READING = "Indexing"
     COMPARING = "Comparing"
     HASHING = "Checking labelled files"
+    PLANNING = "Looking at the groups"
+    EXAMINING = "Comparing spares with their keepers"
+    MOVING = "Checking every byte, and moving"
+    RESTORING = "Restoring"
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,18 @@ def unfinished(library: Library) -> list[Entry]:
     return _select(library, "state IN ('moving', 'restoring')")
 
 
+def folder_of(library: Library, cleanup_id: int) -> Path | None:
+    folder: Path | None = _read(
+        library.sql.execute("SELECT folder FROM cleanups WHERE id = ?", (cleanup_id,)).fetchone()[0]
+    )
+    return folder
+
+
+def former_paths(library: Library, keeper_id: int) -> list[Path]:
+    """Where the spares of this content lay that are away now."""
+    return [entry.origin for entry in _select(library, "keeper_id = ? AND state = 'moved'", keeper_id)]
+
+
 def claims(library: Library, place: Path) -> bool:
     """Whether some file that is still away is known to lie at this place."""
     return bool(_select(library, "state IN ('moved', 'restoring') AND place = ?", os.fsencode(place)))

@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from twinsight.core.library.contents import to_path
 from twinsight.core.library.database import WANTED, Library
@@ -25,6 +27,43 @@ def chosen(library: Library, ids: Iterable[int]) -> dict[int, Path]:
         (json.dumps(list(ids)),),
     )
     return {content_id: to_path(path) for content_id, path in rows}
+
+
+class Override(NamedTuple):
+    """The table's definition explains the fields."""
+
+    path: Path
+    keeper_id: int
+    losses: list[str] | None
+
+
+def override(
+    library: Library, content_id: int, path: Path, keeper_id: int, losses: Sequence[str] | None
+) -> None:
+    with library.transaction():
+        library.sql.execute(
+            "INSERT OR REPLACE INTO overrides (content_id, path, keeper_id, losses) VALUES (?, ?, ?, ?)",
+            (content_id, os.fsencode(path), keeper_id, None if losses is None else json.dumps(losses)),
+        )
+
+
+def drop_override(library: Library, content_id: int, path: Path, present: Collection[Path]) -> None:
+    """Also those of the content's files that have moved, since they follow it."""
+    with library.transaction():
+        for each in overrides(library, [content_id]).get(content_id, ()):
+            if each.path == path or each.path not in present:
+                library.sql.execute(
+                    "DELETE FROM overrides WHERE content_id = ? AND path = ?",
+                    (content_id, os.fsencode(each.path)),
+                )
+
+
+def overrides(library: Library, ids: Iterable[int]) -> dict[int, list[Override]]:
+    found = defaultdict(list)
+    query = f"SELECT content_id, path, keeper_id, losses FROM overrides WHERE content_id IN {WANTED}"
+    for content_id, path, keeper_id, losses in library.sql.execute(query, (json.dumps(list(ids)),)):
+        found[content_id].append(Override(to_path(path), keeper_id, losses and json.loads(losses)))
+    return found
 
 
 def protected(library: Library) -> list[Path]:
@@ -56,6 +95,9 @@ def unprotect(library: Library, folder: Path) -> None:
 
 
 def revision(library: Library) -> object:
-    """A value that changes with every verdict, choice of keeper and protected folder."""
-    latest = "SELECT (SELECT max(id) FROM label_history), (SELECT max(id) FROM keepers)"
+    """A value that changes with every verdict, choice of keeper, override and protected folder."""
+    latest = (
+        "SELECT (SELECT max(id) FROM label_history), (SELECT max(id) FROM keepers),"
+        " max(id), count(*) FROM overrides"
+    )
     return library.sql.execute(latest).fetchone(), protected(library)

@@ -1,11 +1,13 @@
 """Labels and matches as the edges of a graph of contents, for working out groups and originals."""
 
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from twinsight.core.library import settings
 from twinsight.core.library.database import WANTED, Library
+from twinsight.core.media.companions import belong_together
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Threshold
 
@@ -72,17 +74,31 @@ def unlabelled(library: Library, kind: Kind, threshold: Threshold, limit: int) -
     rows = library.sql.execute(
         f"SELECT a, b FROM listed_pairs p WHERE kind = ? AND {threshold.measure} <= ? AND a != b"
         " AND extent = 'whole' AND NOT EXISTS (SELECT 1 FROM labels l WHERE l.a = p.a AND l.b = p.b)"
-        f" ORDER BY {threshold.measure} LIMIT ?",
+        f" AND {not_companions(library)} ORDER BY {threshold.measure} LIMIT ?",
         (kind.value, threshold.value, limit),
     )
     return list(map(PairKey._make, rows))
 
 
-def holdings(library: Library) -> dict[int, tuple[int, int]]:
-    """The number of files and the size of each content that has several files, or a file and a label."""
+def holdings(library: Library) -> Iterator[tuple[int, int, str]]:
+    """The content id, size and path of each file that has a twin or a label."""
     rows = library.sql.execute(
-        "SELECT content_id, n, size FROM (SELECT content_id, count(*) n FROM files GROUP BY content_id"
-        " HAVING n > 1 OR content_id IN (SELECT a FROM labels UNION SELECT b FROM labels))"
-        " JOIN contents ON id = content_id"
+        "SELECT content_id, size, path FROM files WHERE content_id IN"
+        " (SELECT a FROM labels UNION SELECT b FROM labels"
+        " UNION SELECT content_id FROM files GROUP BY content_id HAVING count(*) > 1)"
     )
-    return {content_id: (files, size) for content_id, files, size in rows}
+    return ((content_id, size, os.fsdecode(path)) for content_id, size, path in rows)
+
+
+def not_companions(library: Library) -> str:
+    """SQL for a row of `pairs` whose files are not forms of one shot, such as a RAW and its JPEG."""
+    library.sql.create_function(
+        "belong_together", 2, lambda *paths: belong_together(*map(os.fsdecode, paths))
+    )
+    # Companions' names differ in their length or their ending, which spares most pairs the call.
+    return (
+        "(a = b OR NOT EXISTS (SELECT 1 FROM files one, files other"
+        " WHERE one.content_id = a AND other.content_id = b"
+        " AND (length(one.path) != length(other.path) OR substr(one.path, -3) != substr(other.path, -3))"
+        " AND belong_together(one.path, other.path)))"
+    )

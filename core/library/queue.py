@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from twinsight.core.library import links
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
 from twinsight.core.model.filters import Filter, Show
@@ -95,6 +96,8 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
         conditions.append("kind = :kind")
     elif wanted.keys is None and wanted.show is Show.WAITING:
         conditions.append(f"NOT (a IN {_ADVERTISED} AND b IN {_ADVERTISED})")
+    if wanted.keys is None and wanted.show is Show.WAITING:
+        conditions.append(links.not_companions(library))
     if wanted.low is not None:
         conditions.append(f"{wanted.measure} >= :low")
     if wanted.high is not None:

@@ -32,7 +32,9 @@ _RESCUED = (
         _take("label_history", f"b {_KNOWN} ORDER BY id", "IGNORE"),
     ),
     (_take("keepers", f"content_id {_KNOWN}"),),
+    (_take("overrides", f"max(content_id, keeper_id) {_KNOWN}"),),
     (_take("cleanups"), _take("journal", f"max(coalesce(content_id, 0), coalesce(keeper_id, 0)) {_KNOWN}")),
+    (_take("carried_metadata", "entry_id IN (SELECT id FROM main.journal)"), _take("written_sidecars")),
     (_take("settings", "name NOT GLOB '*.searched_*' AND name NOT GLOB '*.originals_follow'"),),
     *((_take(table),) for table in ("protected_folders", "folders", "exclusions")),
 )

@@ -10,11 +10,14 @@ from twinsight.core.media.frames import Pixels
 class Grab(NamedTuple):
     """A decoded frame.
 
-    Converting costs time, so `pixels(longest, grey)` does it on request, until the next grab.
+    Converting costs time, so `pixels(longest, grey)` does it on request, until the next grab. Only PyAV
+    tells a keyframe, and a frame in which the decoder `concealed` errors.
     """
 
     time: float
     pixels: Callable[[int | None, bool], Pixels]
+    keyframe: bool = False
+    concealed: bool = False
 
 
 class Grabber(Protocol):

@@ -50,7 +50,7 @@ class PyAVGrabber:
         for frame in self._decode(steps):
             stamp = frame.best_effort_timestamp
             time = time + 1 / self._video.rate if stamp is None else self._video.seconds(stamp)
-            yield Grab(time, partial(self._pixels, frame))
+            yield Grab(time, partial(self._pixels, frame), frame.key_frame, frame.is_corrupt)
 
     def keyframe_time(self, time: float) -> float:
         return max(next(map(self._video.time, self._video.packets(time)), None) or 0.0, 0.0)

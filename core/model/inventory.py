@@ -77,8 +77,13 @@ class Inventory:
     metadata: Metadata = ()
     unread: str | None = None
 
+    def count(self, kind: Part | TrackKind) -> int:
+        return sum(item.part is kind for item in self.items) + sum(
+            track.kind is kind for track in self.tracks
+        )
+
     def has(self, part: Part) -> bool:
-        return any(item.part is part for item in self.items)
+        return self.count(part) > 0
 
     def beyond(self, other: "Inventory") -> list[str]:
         """Its items and bit depth that the other lacks, in words. Tracks are compared by decoding them."""

@@ -38,13 +38,13 @@ class Timing:
         """The time in A (side 0) or B (side 1). It may lie outside that video."""
         if side == 0 or not all(self.durations):
             return position
-        return _nearest(self.segments, position).b_time(position) + self.nudge
+        return time_in_b(self.segments, position) + self.nudge
 
     def position(self, side: int, time: float) -> float:
         if side == 0 or not all(self.durations):
             return time
         time -= self.nudge
-        return _nearest(tuple(segment.swapped() for segment in self.segments), time).b_time(time)
+        return time_in_b(tuple(segment.swapped() for segment in self.segments), time)
 
     def speed(self, side: int, position: float) -> float:
         """Seconds of one side that pass in a second of play."""
@@ -65,6 +65,11 @@ class Timing:
         return min(
             (each.a_start if self.durations[0] else each.b_start for each in self.segments), default=0.0
         )
+
+
+def time_in_b(segments: tuple[Segment, ...], a_time: float) -> float:
+    """By the nearest shared stretch."""
+    return _nearest(segments, a_time).b_time(a_time)
 
 
 def _nearest(segments: tuple[Segment, ...], a_time: float) -> Segment:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinsight.core.grouping import quality
 from twinsight.core.library import pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.media.requests import POSTER_SHARE
@@ -29,7 +28,6 @@ class Card:
     """`in_bits` says that the strip holds the dHash signature's frames, with their Hamming distances."""
 
     pair: Pair
-    best: quality.Best | None
     strip: tuple[StripFrame, ...] = ()
     in_bits: bool = False
     listings: ListingPair | None = None
@@ -55,19 +53,18 @@ def load(library: Library, keys: Sequence[PairKey]) -> list[Card]:
     signed = signatures.load(
         library, {end for pair in found if pair.kind is Kind.VIDEO and not _aligned(pair) for end in pair.key}
     )
-    return [Card(pair, None) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found]
+    return [Card(pair) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found]
 
 
 def _card(pair: Pair, signed: dict[int, Signature]) -> Card:
-    best = quality.better(pair)
     if pair.kind is not Kind.VIDEO:
-        return Card(pair, best)
+        return Card(pair)
     if strip := _aligned(pair):
-        return Card(pair, best, strip)
+        return Card(pair, strip)
     a, b = (signed[end].dhashes if end in signed else () for end in pair.key)
     times = zip(*(slot_times(side.facts.duration or 0.0) for side in (pair.a, pair.b)), strict=True)
     distances = slot_distances(a, b) or [None] * VIDEO_SLOTS
-    return Card(pair, best, tuple(map(StripFrame, times, distances)), in_bits=True)
+    return Card(pair, tuple(map(StripFrame, times, distances)), in_bits=True)
 
 
 def _aligned(pair: Pair) -> tuple[StripFrame, ...]:

@@ -2,10 +2,10 @@
 
 import math
 
-from twinsight.core.grouping.quality import Merit, speed
 from twinsight.core.model.alignment import Alignment, Extent, Side, Sound
 from twinsight.core.model.files import Facts, Kind
 from twinsight.core.model.pairs import Pair
+from twinsight.core.model.text import listed
 from twinsight.core.model.timing import clock
 
 # Anything smaller than these is put down to measuring, and goes unsaid. Lower values would mention
@@ -13,6 +13,7 @@ from twinsight.core.model.timing import clock
 TILT_DEGREES = 0.7
 STRETCH = 0.05
 SPEED = 0.03
+CROP, BORDER, MARK = 0.04, 0.06, 0.005
 OFFSET_SECONDS = 0.5
 
 _TURNS = {1: "turned 90° clockwise", 2: "turned upside down", 3: "turned 90° anticlockwise"}
@@ -44,9 +45,9 @@ def explain(pair: Pair, within: bool = True) -> str:
 
     edits = [*_geometry(alignment, a, b), *_own_edits(alignment.b, alignment.a), *_timing(alignment)]
     sentence = f"{second} {_relation(alignment, a, b, first, within)}"
-    sentences = [f"{sentence}, {_listed(edits)}." if edits else f"{sentence}."]
+    sentences = [f"{sentence}, {listed(edits)}." if edits else f"{sentence}."]
     if others := _own_edits(alignment.a, alignment.b):
-        sentences.append(f"{first} is {_listed(others)}.")
+        sentences.append(f"{first} is {listed(others)}.")
     if sound := _SOUNDS.get(pair.alignment.sound):
         sentences.append(sound)
     return " ".join(sentences)
@@ -86,16 +87,22 @@ def _geometry(alignment: Alignment, a: Facts, b: Facts) -> list[str]:
 
 
 def _own_edits(side: Side, other: Side) -> list[str]:
-    """What one side has lost or gained, by the same margins that decide which copy is better."""
+    """What one side has lost or gained."""
     edits = []
     kept = other.shared.area / other.picture.area if other.picture.area else 1.0
-    if 1 - kept > Merit.UNCROPPED.noise:
+    if 1 - kept > CROP:
         edits.append(f"cropped to {kept:.0%} of the picture")
-    if side.picture.area < other.picture.area * (1 - Merit.BORDERLESS.noise):
+    if side.picture.area < other.picture.area * (1 - BORDER):
         edits.append("set in a border or backdrop")
-    if side.marked > Merit.UNMARKED.noise:
+    if side.marked > MARK:
         edits.append("overlaid with a logo or caption")
     return edits
+
+
+def speed(alignment: Alignment) -> float:
+    """How much faster B plays than A, in their longest shared stretch."""
+    longest = max(alignment.segments, key=lambda segment: segment.a_end - segment.a_start, default=None)
+    return longest.speed if longest else 1.0
 
 
 def _timing(alignment: Alignment) -> list[str]:
@@ -109,7 +116,3 @@ def _timing(alignment: Alignment) -> list[str]:
         if len(alignment.segments) > 1:
             edits.append(f"cut into {len(alignment.segments)} pieces")
     return edits
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -1,15 +1,22 @@
 """The page of confirmed groups: each with its keeper, its spares, and any contradiction to settle."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
-from twinsight.core.grouping import groups, keeping
-from twinsight.core.grouping.keeping import Copy, Group, Spare
-from twinsight.core.library import contents
+from twinsight.core.cleanup.planning import Planner, Unit
+from twinsight.core.grouping import examining, groups, holdings, keeping
+from twinsight.core.grouping.holdings import Holdings
+from twinsight.core.grouping.keeping import KEPT_TOO, Group
+from twinsight.core.grouping.spares import NOT_EXAMINED, Copy, Spare
+from twinsight.core.library import contents, journal
 from twinsight.core.library.database import Library
+from twinsight.core.library.findings import Question, Step
+from twinsight.core.media.companions import Companions
 from twinsight.core.model.files import Content
 from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.model.text import listed
 from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
@@ -19,8 +26,9 @@ from twinsight.gui.groups.cards import Card, Status
 from twinsight.gui.groups.page import Page
 from twinsight.gui.groups.views import CardGrid
 from twinsight.gui.theme import GAP
-from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, frame, label, row
+from twinsight.gui.widgets.controls import ElidedLabel, button, column, frame, label, retitle, row
 from twinsight.gui.widgets.empty import Emblem
+from twinsight.gui.widgets.holdings import ROW_HEIGHT, HoldingsTable
 
 _NOTHING = (
     "groups",
@@ -29,41 +37,90 @@ _NOTHING = (
 )
 # A contradiction's sentence names this many of its confirmations. Review shows them all.
 _NAMED = 4
+_TABLE_ROWS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Shown:
-    """`named` holds the files of the group's first contradiction."""
+    """A group with what a clean-up would do to it.
+
+    `named` holds the files of its first contradiction, and `former` says where its spares that are away lay.
+    """
 
     group: Group
+    spares: Sequence[tuple[Spare, Unit | None]]
+    holdings: list[Holdings]
     named: dict[int, Content]
+    former: list[Path]
 
     @property
     def copies(self) -> list[Copy]:
-        return [self.group.keeper, *(spare.copy for spare in self.group.spares)] if self.group.keeper else []
+        return [self.group.keeper, *(spare.copy for spare, _ in self.spares)] if self.group.keeper else []
+
+    @property
+    def gain(self) -> int:
+        return sum(spare.copy.content.size for spare, _ in self.spares if not _stays(spare))
 
 
-def spare_status(spare: Spare, word: str = "Spare", icon: str = "trash") -> Status:
-    if spare.hold:
-        return Status(f"Stays. {spare.hold}", "lock", "doubt")
-    if spare.has:
+def _read(library: Library, group: Group, planner: Planner) -> Shown:
+    plan = planner.arrange([group])
+    planned = {spare.copy.path: (spare, unit) for unit in plan.units for spare in unit.spares}
+    held = {spare.copy.path: spare for spare in plan.held}
+    spares = [planned.get(spare.copy.path) or (held[spare.copy.path], None) for spare in group.spares]
+    copies = [group.keeper, *(spare.copy for spare in group.spares)] if group.keeper else []
+    lines = [
+        holdings.of_file(each.path, group.inventories.get(each.content.id), planner.companions)
+        for each in copies
+    ]
+    ends = {end for one in group.contradictions[:1] for key in (one.distinct, *one.chain) for end in key}
+    former = journal.former_paths(library, group.keeper.content.id) if group.keeper else []
+    return Shown(group, spares, lines, contents.load(library, ends), former)
+
+
+def _stays(spare: Spare) -> bool:
+    """A spare that only waits for its last look is taken to go."""
+    return bool(replace(spare, bar=None).hold if spare.bar == NOT_EXAMINED else spare.hold)
+
+
+def spare_status(spare: Spare, unit: Unit | None, word: str = "Spare") -> Status:
+    stays = _stays(spare)
+    spare = replace(spare, bar=None) if spare.bar == NOT_EXAMINED else spare
+    if stays:
         return Status(
-            f"{word}, though the keeper is {', '.join(merit.lack for merit in spare.has)}", "warning", "doubt"
+            wording.shown(f"Stays. {spare.hold}"),
+            *(("star", "good") if spare.bar == KEPT_TOO else ("lock", "doubt")),
         )
-    if spare.other_sound:
-        return Status(f"{word}, though its sound is not the keeper's", "warning", "doubt")
-    lacks = "byte-identical" if spare.identical else ", ".join(merit.lack for merit in spare.lacks)
-    return Status(f"{word}: {lacks}" if lacks else word, icon)
+    reason = wording.shown(f"{word}. {unit.reason(spare) if unit else spare.reason}")
+    return Status(reason, "warning", "doubt") if spare.losses else Status(reason, "trash")
+
+
+def override_text(spare: Spare | None) -> str:
+    """The words of the button that accepts a spare's losses, or takes that back. Empty if neither applies."""
+    if not spare or not spare.losses or spare.bar not in (None, NOT_EXAMINED):
+        return ""
+    return "Let it go anyway" if _stays(spare) else "Keep it after all"
+
+
+def override(library: Library, spare: Spare) -> None:
+    (keeping.let_go if _stays(spare) else keeping.drop_override)(library, spare)
 
 
 class ConfirmedPage(Page[int, Shown]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Groups", _NOTHING)
-        self._shown_id = 0
+        self._shown_id, self._examined = 0, tuple[Question, ...]()
         self.heading, self.reason = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.grid = CardGrid("Copies in the group", context.pictures, self._tile)
         self.keep_button = button("Keep this one", self.keep, "star")
         self.keep_button.setToolTip(context.actions[Command.KEEP].toolTip())
+        self.too_button = button("Keep it too", self.keep_too)
+        self.too_button.setToolTip(context.actions[Command.KEEP_TOO].toolTip())
+        self.let_go_button = button("Let it go anyway", self.let_go)
+        self.let_go_button.setToolTip(context.actions[Command.LET_GO].toolTip())
+        self.verdict, self.table = label(wrap=True), HoldingsTable()
+        choices = row(self.verdict, self.let_go_button, self.too_button, self.keep_button)
+        choices.setStretch(0, 1)
+        details = frame("card", column(choices, self.table, margin=GAP))
         self.dispute = label(wrap=True)
         self.settle_button = button("They are duplicates", self._overrule)
         self.review_button = button("Review these pairs", self._review)
@@ -71,11 +128,11 @@ class ConfirmedPage(Page[int, Shown]):
         notice = row(*parts, gap=GAP + GAP // 2, margin=GAP + GAP // 2)
         notice.setStretch(1, 1)
         self._notice = frame("card", notice)
-        header = row(column(self.heading, self.reason, gap=2), STRETCH, self.keep_button)
-        header.setStretch(0, 100)
-        self.lay_out(column(column(header, self._notice, margin=GAP * 3 // 4), self.grid, gap=0))
+        header = column(column(self.heading, self.reason, gap=2), self._notice, margin=GAP * 3 // 4)
+        self.lay_out(page := column(header, self.grid, column(details, margin=GAP * 3 // 4), gap=0))
+        page.setStretch(1, 1)
         self.list.stepped.connect(self.grid.step)
-        self.grid.moved.connect(self._allow_keep)
+        self.grid.moved.connect(self._show_details)
         self.grid.doubleClicked.connect(self.keep)
         context.library.labels_changed.connect(self.reload)
         context.library.files_changed.connect(self.reload)
@@ -91,23 +148,20 @@ class ConfirmedPage(Page[int, Shown]):
         return found.ids, " · ".join(parts) if found.ids else ""
 
     def read_items(self, library: Library, keys: Sequence[int]) -> list[Shown]:
-        def named(group: Group) -> dict[int, Content]:
-            ends = {
-                end for one in group.contradictions[:1] for key in (one.distinct, *one.chain) for end in key
-            }
-            return contents.load(library, ends)
-
-        return [Shown(group, named(group)) for group in keeping.describe(library, keys)]
+        planner = Planner(library, Companions())
+        return [
+            _read(library, group, planner) for group in keeping.describe(library, keys, planner.companions)
+        ]
 
     def card(self, item: Shown) -> Card:
         group = item.group
         if group.contradictions:
             status = Status("Contradiction to settle", "warning", "bad")
         else:
-            status = Status(group.reason[:1].upper() + group.reason[1:], "star")
+            status = Status(wording.capitalised(group.reason), "star")
         if not group.keeper:
             return Card("No file left", ("",), status)
-        gain = f"{wording.size(group.gain)} to gain" if group.gain else "nothing to remove"
+        gain = f"{wording.size(item.gain)} to gain" if item.gain else "nothing to remove"
         line = f"{wording.count(len(group.spares) + 1, 'copy', 'copies')} · {gain}"
         return Card(
             wording.shown(group.keeper.path.name), (line,), status, group.keeper.content, group.keeper.path
@@ -116,14 +170,16 @@ class ConfirmedPage(Page[int, Shown]):
     def show_item(self, item: Shown | None) -> None:
         card = self.card(item) if item else Card("", ("",), Status(""))
         self.heading.setText(card.lines[0])
-        self.reason.setText(f"Keep {card.title}: {item.group.reason}." if item and item.group.keeper else "")
+        self.reason.setText(_reason(item) if item else "")
         self._notice.setVisible(bool(item and item.group.contradictions))
         if item and item.group.contradictions:
             self.dispute.setText(_explain(item))
         same = item is not None and item.group.id == self._shown_id
         self._shown_id = item.group.id if item else 0
         self.grid.fill(len(item.copies) if item else 0, self.grid.at if same else 0)
-        self._allow_keep()
+        self._show_details()
+        if item:
+            self._examine(item.group)
 
     def keep(self) -> None:
         if self.current and self.grid.at >= 0:
@@ -131,17 +187,57 @@ class ConfirmedPage(Page[int, Shown]):
             self._shown_id = 0  # The new keeper comes first, and the cursor goes with it.
             self.context.library.write(partial(keeping.choose, keeper=keeper), lambda _: self.reread())
 
-    def _allow_keep(self) -> None:
-        self.keep_button.setEnabled(self.grid.at > 0)
+    def keep_too(self) -> None:
+        if spare := self._spare():
+            self._decide(
+                partial(keeping.drop_override if spare.bar == KEPT_TOO else keeping.keep_too, spare=spare)
+            )
+
+    def let_go(self) -> None:
+        if (spare := self._spare()) and override_text(spare):
+            self._decide(partial(override, spare=spare))
+
+    def _decide(self, write: Callable[[Library], None]) -> None:
+        self.context.library.write(write, lambda _: self.reread())
+
+    def _spare(self) -> Spare | None:
+        return self.current.spares[self.grid.at - 1][0] if self.current and self.grid.at > 0 else None
+
+    def _examine(self, group: Group) -> None:
+        """The last look waits for the preview, since it may take long."""
+        if group.questions != self._examined and any(q.step is not Step.LAST_LOOK for q in group.questions):
+            self._examined = group.questions
+            self.context.pictures.examiner.ask(
+                self.context.library,
+                lambda library, workers, job: examining.examine(
+                    library, [group.id], workers, job, last_look=False
+                ),
+                self.reread,
+            )
+
+    def _show_details(self) -> None:
+        """The current copy beside the keeper. On the keeper itself, beside the first spare."""
+        spare, item = self._spare(), self.current
+        self.keep_button.setEnabled(spare is not None)
+        self.too_button.setEnabled(spare is not None)
+        retitle(self.too_button, "Do not keep it too" if spare and spare.bar == KEPT_TOO else "Keep it too")
+        retitle(self.let_go_button, override_text(spare))
+        self.verdict.setText(
+            f"{self._tile(self.grid.at).status.text}." if spare else "Left and Right choose a copy."
+        )
+        other = max(self.grid.at, 1)
+        if item and other < len(item.copies):
+            titles = "The keeper", wording.shown(Path(*item.copies[other].path.parts[-2:]))
+            self.table.show_files(titles, item.holdings[0], item.holdings[other])
+        rows = min(self.table.rowCount(), _TABLE_ROWS) if item and other < len(item.copies) else 0
+        self.table.setVisible(rows > 0)
+        self.table.setFixedHeight(self.table.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT + 2)
 
     def _tile(self, place: int) -> Card:
-        assert self.current and self.current.group.keeper
-        group = self.current.group
-        if place:
-            spare = group.spares[place - 1]
-            return cards.of_file(spare.copy.content, spare.copy.path, spare_status(spare))
-        keeper = self.current.group.keeper
-        return cards.of_file(keeper.content, keeper.path, Status("Keeper", "star", "good"))
+        assert self.current
+        copy = self.current.copies[place]
+        status = spare_status(*self.current.spares[place - 1]) if place else Status("Keeper", "star", "good")
+        return cards.of_file(copy.content, copy.path, status)
 
     def _overrule(self) -> None:
         if self.current and self.current.group.contradictions:
@@ -151,6 +247,14 @@ class ConfirmedPage(Page[int, Shown]):
         if self.current and self.current.group.contradictions:
             first = self.current.group.contradictions[0]
             self.context.review(Selection("A contradiction", keys=(first.distinct, *first.chain)))
+
+
+def _reason(item: Shown) -> str:
+    if not item.group.keeper:
+        return ""
+    folders = list(dict.fromkeys(path.parent.name for path in item.former))
+    former = f" It was also in {listed(folders)}." if folders else ""
+    return wording.shown(f"Keep {item.group.keeper_name}: {item.group.reason}.{former}")
 
 
 def _explain(item: Shown) -> str:

@@ -14,9 +14,9 @@ from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.groups import cards
 from twinsight.gui.groups.cards import Card, Status
-from twinsight.gui.groups.errand import Errand
 from twinsight.gui.groups.page import Page
 from twinsight.gui.groups.preview import PAIR_ROW
+from twinsight.gui.groups.progress import JobBar
 from twinsight.gui.groups.views import CardList
 from twinsight.gui.theme import GAP
 from twinsight.gui.trash import SystemTrash
@@ -59,18 +59,18 @@ class HistoryPage(Page[Cleanup, Cleanup]):
         self._failures: dict[object, str] = {}
         self.heading, self._where = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.files = CardList("Files of the clean-up", context.pictures, self._cards_at_file, PAIR_ROW)
-        self.errand = Errand(context)
-        self.stop_button = button("Stop", self.errand.stop)
+        self.progress = JobBar(context)
+        self.stop_button = button("Stop", self.progress.stop)
         self.one_button = button("Restore this file", self.restore_one)
         self.all_button = button("Restore all", self.restore_all, "undo")
         buttons = self.stop_button, self.one_button, self.all_button
         header = row(column(self.heading, self._where, gap=2), STRETCH, *buttons)
         header.setStretch(0, 100)
         listing = frame("card", column(self.files, margin=4))
-        self.lay_out(column(header, self.errand, listing, gap=12, margin=GAP * 3 // 4))
+        self.lay_out(column(header, self.progress, listing, gap=12, margin=GAP * 3 // 4))
         self.list.stepped.connect(lambda by: self.files.fill(len(self._files.entries), self.files.at + by))
         self.files.moved.connect(self._allow)
-        self.errand.busy_changed.connect(self._allow)
+        self.progress.busy_changed.connect(self._allow)
         context.library.files_changed.connect(self.reload)
         context.library.labels_changed.connect(self.reload)
         # Another window's clean-up refuses this, and settles its own files.
@@ -118,11 +118,13 @@ class HistoryPage(Page[Cleanup, Cleanup]):
         self._allow()
 
     def _allow(self) -> None:
-        free = self.current is not None and self.current.id == self._files.cleanup_id and not self.errand.busy
+        free = (
+            self.current is not None and self.current.id == self._files.cleanup_id and not self.progress.busy
+        )
         chosen = self._files.entries[self.files.at : self.files.at + 1] if self.files.at >= 0 else []
         self.all_button.setEnabled(free and bool(self.current and self.current.away))
         self.one_button.setEnabled(free and any(entry.state is not State.RESTORED for entry in chosen))
-        self.stop_button.setVisible(self.errand.busy)
+        self.stop_button.setVisible(self.progress.busy)
 
     def _cards_at_file(self, at: int) -> list[Card]:
         entry, known = self._files.entries[at], self._files.known
@@ -155,8 +157,8 @@ class HistoryPage(Page[Cleanup, Cleanup]):
 
     def _restore(self, units: list[int] | None) -> None:
         cleanup_id = self._files.cleanup_id
-        self.errand.start(
-            lambda library, report: restoring.restore(library, SystemTrash(), cleanup_id, units, report),
+        self.progress.start(
+            lambda library, job: restoring.restore(library, SystemTrash(), cleanup_id, units, job),
             self._restored,
             self.context.warn,
         )

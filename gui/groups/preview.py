@@ -2,27 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton
 
 from twinsight.core.cleanup import planning, running
-from twinsight.core.cleanup.planning import Plan, Report
+from twinsight.core.cleanup.planning import Plan
 from twinsight.core.cleanup.restoring import Outcome
-from twinsight.core.grouping.keeping import Spare
+from twinsight.core.grouping.spares import NOT_EXAMINED, Spare
+from twinsight.core.jobs.progress import Job, Progress
+from twinsight.core.jobs.workers import LocalWorkers
 from twinsight.core.library.database import Library
 from twinsight.gui import wording
+from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.groups import cards
 from twinsight.gui.groups.cards import Card, Status
-from twinsight.gui.groups.confirmed import spare_status
-from twinsight.gui.groups.errand import Errand
+from twinsight.gui.groups.confirmed import override, override_text, spare_status
+from twinsight.gui.groups.progress import JobBar
 from twinsight.gui.groups.views import CardList
 from twinsight.gui.theme import MARGIN
 from twinsight.gui.trash import SystemTrash
 from twinsight.gui.widgets.choosing import choose_folder
-from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, frame, label, row
+from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, frame, label, retitle, row
 
 _FOLDER = "cleanup/folder"
 PAIR_ROW = 104
@@ -48,7 +53,7 @@ class Preview(QDialog):
         super().__init__(context.window)
         self.setWindowTitle("Clean up")
         self._context, self._group_ids = context, group_ids
-        self._listing = _list(Plan((), ()))
+        self._listing = _list(Plan())
         self._left_out: set[int] = set()
         self._leaving = self._over = False
         saved = str(context.settings.value(_FOLDER, ""))
@@ -56,36 +61,46 @@ class Preview(QDialog):
 
         self.heading, self.note = label(role="heading"), label(role="muted", wrap=True)
         self.list = CardList("Spares, each beside its keeper", context.pictures, self._cards_at, PAIR_ROW)
+        self.why = label(wrap=True)
+        self.let_go_button = button("Let it go anyway", self._let_go)
+        QShortcut(QKeySequence(Command.LET_GO.value.keys[0]), self, self.let_go_button.click)
+        why = row(self.why, self.let_go_button)
+        why.setStretch(0, 1)
         self.to_trash, self.to_folder = QRadioButton("Move to the trash"), QRadioButton("Move to a folder")
         self.to_trash.setChecked(True)
         self._folder_name = ElidedLabel(role="muted")
         self._choose = button("Choose…", self._choose_folder)
         self.link = QCheckBox("Leave a hard link in place of each byte-identical spare")
-        self.errand = Errand(context)
+        self.progress = JobBar(context)
         self.go, self.cancel = (
             button("Clean up", self._run, "trash", primary=True),
             button("Cancel", self.reject),
         )
-        for each in self._choose, self.cancel, self.go:
+        for each in self._choose, self.cancel, self.go, self.let_go_button:
             each.setAutoDefault(False)
         self.go.setDefault(True)
         where = row(self.to_trash, self.to_folder, self._choose, self._folder_name, gap=MARGIN)
         where.setStretch(3, 1)
-        parts = column(self.heading, self.note, gap=2), frame("card", column(self.list, margin=4)), where
+        parts = column(self.heading, self.note, gap=2), frame("card", column(self.list, margin=4)), why, where
         self.setLayout(
-            column(*parts, self.errand, row(self.link, STRETCH, self.cancel, self.go), gap=12, margin=MARGIN)
+            column(
+                *parts, self.progress, row(self.link, STRETCH, self.cancel, self.go), gap=12, margin=MARGIN
+            )
         )
         self.resize(
             min(context.window.width() - 4 * MARGIN, 1100), min(context.window.height() - 4 * MARGIN, 800)
         )
 
+        self.list.moved.connect(self._refresh)
+        self.progress.progressed.connect(self._show_progress)
         self.list.pressed_space.connect(self._leave_out)
         self.list.doubleClicked.connect(self._leave_out)
         self.to_folder.toggled.connect(self._refresh)
         self.to_folder.clicked.connect(lambda: None if self._folder else self._choose_folder())
-        self.link.toggled.connect(self._plan)
-        self.errand.busy_changed.connect(self._refresh)
+        self.link.toggled.connect(lambda: self._plan())
+        self.progress.busy_changed.connect(self._refresh)
         self.finished.connect(self.deleteLater)
+        self.finished.connect(lambda: context.library.files_changed.emit())
         self._plan()
 
     def set_folder(self, folder: Path) -> None:
@@ -97,33 +112,54 @@ class Preview(QDialog):
     def reject(self) -> None:
         """While files are moving, stop first, and close once the last one has come to rest."""
         self._leaving = True
-        if self.errand.busy:
-            self.errand.stop()
+        if self.progress.busy:
+            self.progress.stop()
         else:
             super().reject()
 
-    def _plan(self) -> None:
+    def _plan(self, examine: bool = False) -> None:
+        """What is known shows at once. If spares still wait for their last look, that follows."""
         link = self.link.isChecked()
         out = {spare.copy.path for n in self._left_out for spare in self._listing.plan.units[n].spares}
 
-        def work(library: Library, report: Report) -> tuple[_Listing, set[int]]:
-            listing = _list(planning.plan(library, self._group_ids, link, report))
+        def work(library: Library, job: Job) -> tuple[_Listing, set[int]]:
+            with LocalWorkers() as workers:
+                ids = self._group_ids
+                plan = (
+                    planning.plan(library, ids, workers, job, link)
+                    if examine
+                    else planning.draft(library, ids, job, link)
+                )
+            listing = _list(plan)
             return listing, {n for spare, n in listing.rows if n is not None and spare.copy.path in out}
 
-        self.heading.setText("Looking at the files…")
-        self.errand.start(work, lambda found: self._planned(*found), self._failed)
+        self.heading.setText("Taking a last full look…" if examine else "Looking at the files…")
+        self.progress.start(work, lambda found: self._planned(*found, examine), self._failed)
 
-    def _planned(self, listing: _Listing, left_out: set[int]) -> None:
+    def _planned(self, listing: _Listing, left_out: set[int], examined: bool) -> None:
+        shown = self._listing.rows[self.list.at][0].copy.path if self.list.at >= 0 else None
         self._listing, self._left_out = listing, left_out
-        self.list.fill(len(listing.rows))
+        self.list.fill(
+            len(listing.rows), next((n for n, (s, _) in enumerate(listing.rows) if s.copy.path == shown), 0)
+        )
         self.list.setFocus()
         self._count()
         if self._leaving:
             self.reject()
+        elif not examined and not listing.plan.examined:
+            self._plan(examine=True)
+
+    def _show_progress(self, now: Progress) -> None:
+        self.note.setText(", ".join(filter(None, (now.describe(), now.describe_pace()))))
+
+    def _let_go(self) -> None:
+        spare = self._listing.rows[self.list.at][0]
+        if override_text(spare) and not self.progress.busy and not self._over:
+            self._context.library.write(partial(override, spare=spare), lambda _: self._plan())
 
     def _leave_out(self) -> None:
         number = self._listing.rows[self.list.at][1] if self.list.at >= 0 else None
-        if number is not None and not self.errand.busy:
+        if number is not None and not self.progress.busy:
             self._left_out ^= {number}
             self.list.refresh()
             self._count()
@@ -145,7 +181,7 @@ class Preview(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        free = not self.errand.busy and not self._over
+        free = not self.progress.busy and not self._over
         for control in self.to_trash, self.to_folder, self._choose, self.link:
             control.setEnabled(free)
         self._choose.setVisible(self.to_folder.isChecked())
@@ -154,19 +190,24 @@ class Preview(QDialog):
         )
         somewhere = self.to_trash.isChecked() or self._folder is not None
         self.go.setEnabled(free and somewhere and len(self._left_out) < len(self._listing.plan.units))
-        self.cancel.setText("Stop" if self.errand.busy else "Close" if self._over else "Cancel")
+        spare = self._listing.rows[self.list.at][0] if 0 <= self.list.at < len(self._listing.rows) else None
+        self.why.setText(f"{self._status(self.list.at).text}." if spare else "")
+        retitle(self.let_go_button, override_text(spare) if free else "")
+        self.cancel.setText("Stop" if self.progress.busy else "Close" if self._over else "Cancel")
+
+    def _status(self, at: int) -> Status:
+        spare, number = self._listing.rows[at]
+        unit = None if number is None else self._listing.plan.units[number]
+        if number in self._left_out:
+            return Status("Stays. Left out by you", "lock", "doubt")
+        if unit and unit.linked:
+            return Status("Becomes a hard link to the keeper", "link")
+        if spare.bar == NOT_EXAMINED:
+            return Status("Waits for its last look", "clock")
+        return spare_status(spare, unit, "Goes")
 
     def _cards_at(self, at: int) -> list[Card]:
-        spare, number = self._listing.rows[at]
-        status = spare_status(spare, "Goes")
-        if number in self._left_out:
-            status = Status("Stays. Left out by you", "lock", "doubt")
-        elif number is not None and (unit := self._listing.plan.units[number]).linked:
-            status = Status("Becomes a hard link to the keeper", "link")
-        elif number is not None and unit.sidecars:
-            status = spare_status(
-                spare, f"Goes with {', '.join(wording.shown(path.name) for path in unit.sidecars)}"
-            )
+        (spare, number), status = self._listing.rows[at], self._status(at)
         stays = number is None or number in self._left_out
         keeper = cards.of_file(spare.keeper.content, spare.keeper.path, Status("Keeper", "star", "good"))
         return [cards.of_file(spare.copy.content, spare.copy.path, status, faded=stays), keeper]
@@ -178,19 +219,18 @@ class Preview(QDialog):
         units, left_out = self._listing.plan.units, set(self._left_out)
         folder = self._folder if self.to_folder.isChecked() else None
 
-        def work(library: Library, report: Report) -> tuple[Outcome, int, _Listing]:
+        def work(library: Library, job: Job) -> tuple[Outcome, int, _Listing]:
             plan = Plan(tuple(unit for number, unit in enumerate(units) if number not in left_out), ())
-            outcome = running.run(library, plan, SystemTrash(), folder, report)
+            outcome = running.run(library, plan, SystemTrash(), folder, job)
             left = [
-                replace(s, hold=outcome.left[s.copy.path]) for s in plan.going if s.copy.path in outcome.left
+                replace(s, bar=outcome.left[s.copy.path]) for s in plan.going if s.copy.path in outcome.left
             ]
             return outcome, sum(entry.size for entry in outcome.done), _list(Plan((), tuple(left)))
 
-        self.heading.setText("Checking every byte, and moving…")
-        self.errand.start(work, lambda found: self._ran(folder, *found), self._failed)
+        self.heading.setText("Moving…")
+        self.progress.start(work, lambda found: self._ran(folder, *found), self._failed)
 
     def _ran(self, folder: Path | None, outcome: Outcome, size: int, left: _Listing) -> None:
-        self._context.library.files_changed.emit()
         self._context.library.pairs_changed.emit()
         where = wording.shown(folder.name or folder) if folder else "the trash"
         moved = f"Moved {wording.count(len(outcome.done), 'file')} ({wording.size(size)}) to {where}."

@@ -42,6 +42,8 @@ class GroupsScreen(QWidget):
 
         self._commands: dict[Command, tuple[Page[Any, Any], Callable[[], object]]] = {
             Command.KEEP: (self.confirmed, self.confirmed.keep),
+            Command.KEEP_TOO: (self.confirmed, self.confirmed.keep_too),
+            Command.LET_GO: (self.confirmed, self.confirmed.let_go),
             Command.CLEAN_GROUP: (self.confirmed, self._clean_group),
             Command.CLEAN_ALL: (self.confirmed, lambda: self._preview(self.confirmed.keys)),
             Command.TICK_OUT: (self.unconfirmed, self.unconfirmed.tick),

@@ -18,6 +18,7 @@ from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.listings.panel import ListingPanel
 from twinsight.gui.review.facts import FileFacts
+from twinsight.gui.review.inventory import PairInventory
 from twinsight.gui.review.stage import Stage
 from twinsight.gui.review.transport import Transport
 from twinsight.gui.review.views import View
@@ -61,6 +62,8 @@ class Comparison(QWidget):
             )
             for side, commands in enumerate(_FILE_COMMANDS)
         ]
+        self.inventory = PairInventory(context, self.facts)
+        context.actions.bind(Command.INVENTORY, self.inventory.open_sheet)
         self.listings = ListingPanel(context.pictures)
         self.listings.painted.connect(self.stage.painted)
         self.distance, self.dhash = label(role="heading"), label(role="muted")
@@ -107,10 +110,10 @@ class Comparison(QWidget):
             self.listings.setVisible(bool(card.listings))
             for facts in self.facts:
                 facts.setVisible(not card.listings)
-                if not card.listings:
-                    facts.show_card(card)
             if card.listings:
                 self.listings.show_pair(card.listings)
+            else:
+                self.inventory.show_pair(pair)
         self.distance.setText("Not compared" if pair.distance is None else f"Distance {pair.distance:.1f}")
         bits = (
             "none"

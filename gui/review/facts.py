@@ -1,19 +1,33 @@
 """What each file is, with the differences between the two marked."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
+from twinsight.core.grouping.holdings import Holdings
+from twinsight.core.grouping.ranking import Best
 from twinsight.core.model.alignment import Sound
 from twinsight.core.model.files import Kind
+from twinsight.core.model.metadata import NUMBERS, Field
 from twinsight.core.model.pairs import Pair
 from twinsight.core.model.timing import clock
-from twinsight.core.review.cards import Card
 from twinsight.gui import wording
 from twinsight.gui.theme import GAP, TEXT_PIXELS, colors, font
 from twinsight.gui.widgets.controls import ElidedLabel, column, icon_button, label, plain_tip, row
 
 CHIP_HEIGHT = 20
+_LEADING_FACTS = 3
+_SHOWN_AS_FACTS = {
+    "video tracks",
+    Field.TAKEN,
+    Field.SAVED,
+    Field.MAKE,
+    Field.MODEL,
+    Field.LENS,
+    *(NUMBERS - {Field.RATING}),
+}
 
 
 def facts_of(pair: Pair, side: int) -> dict[str, str]:
@@ -56,14 +70,18 @@ class FileFacts(QWidget):
         self.setLayout(column(top, self.chips, self.folder, gap=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_card(self, card: Card) -> None:
-        pair, side = card.pair, self._side
+    def show_pair(self, pair: Pair, best: Best | None, holdings: Sequence[Holdings]) -> None:
+        side = self._side
         self.name.setText(wording.shown(pair.paths[side].name))
         self.folder.setText(wording.shown(pair.paths[side].parent))
-        best = card.best if card.best and card.best.content.id == pair.sides[side].id else None
+        best = best if best and best.content.id == pair.sides[side].id else None
         self.better.setText(f"★ Better: {best.reason}" if best else "")
         own, other = facts_of(pair, side), facts_of(pair, 1 - side)
-        self.chips.show_facts([(text, text != other.get(name)) for name, text in own.items()])
+        facts = [(text, text != other.get(name)) for name, text in own.items()]
+        differing = [name for name, text in holdings[side].items() if text != holdings[1 - side].get(name)]
+        # There is room for few, so what only this file holds comes before its format and camera.
+        extras = [(name, True) for name in differing if name not in _SHOWN_AS_FACTS]
+        self.chips.show_facts([*facts[:_LEADING_FACTS], *extras, *facts[_LEADING_FACTS:]])
 
 
 class _Chips(QWidget):

@@ -78,6 +78,13 @@ def button(
     return made
 
 
+def retitle(made: QPushButton, text: str) -> None:
+    """A button without words is hidden."""
+    made.setText(text)
+    made.setAccessibleName(text)
+    made.setVisible(bool(text))
+
+
 def icon_button(icon_name: str, name: str, run: Callable[[], object] | None = None) -> QToolButton:
     made = _tool_button(name)
     made.setIcon(icon(icon_name))

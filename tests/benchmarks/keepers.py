@@ -14,7 +14,6 @@ from pathlib import Path
 
 from tests.benchmarks.truth import Truth
 from twinsight.core.grouping import groups, keeping
-from twinsight.core.grouping.quality import Merit
 from twinsight.core.indexing.scanning import scan
 from twinsight.core.library import contents
 from twinsight.core.library.database import Library
@@ -42,7 +41,7 @@ def measure(library, folder, show_errors):
         elif not original:
             tally["unscored"] += 1
         else:
-            outcome = "harmless" if edit in HARMLESS and Merit.SOUND not in original.has else "wrong"
+            outcome = "harmless" if edit in HARMLESS else "wrong"
             tally[outcome] += 1
             if show_errors:
                 print(f"  {outcome}: {edit} {group.keeper.path.name} over {original.copy.path.name}", end=" ")

@@ -36,3 +36,11 @@ def test_a_name_that_is_not_utf8_never_sends_another_file_to_the_trash(disk):
     before = disk.files()
     assert "not UTF-8" in next(iter(disk.clean().left.values()))
     assert disk.files() == before
+
+
+def test_a_name_too_long_for_the_trash_does_not_stop_the_others(disk):
+    disk.add(long := "a" * 242 + ".jpg", b"same")
+    disk.add("short.jpg", b"same")
+    outcome = disk.clean()
+    assert outcome.stopped is None
+    assert set(disk.files()) == {"keeper.jpg", *[long] * len(outcome.left)}

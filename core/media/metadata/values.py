@@ -24,6 +24,10 @@ def tags(found: Iterable[tuple[Field, object]]) -> Metadata:
     return tuple(dict.fromkeys(Tag(field, text) for field, value in found for text in _texts(field, value)))
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
 def place(latitude: float, longitude: float) -> str:
     """Empty for 0, 0, which devices write when they have no fix."""
     known = (latitude or longitude) and abs(latitude) <= 90 and abs(longitude) <= 180
@@ -42,7 +46,7 @@ def _texts(field: Field, value: object) -> Iterator[str]:
     elif field in NUMBERS:
         if (number := _number(value)) and math.isfinite(number):
             yield f"{number:.6g}"
-    elif value is not None and (text := _UNPRINTABLE.sub("", _decoded(value)).strip()):
+    elif value is not None and (text := printable(_decoded(value)).strip()):
         if field not in DATES:
             yield text
         elif (date := _date(text)) and not date.startswith(_EPOCHS):

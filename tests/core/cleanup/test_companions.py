@@ -1,6 +1,10 @@
 import pytest
 
-from tests.rows import VIDEO
+from tests.rows import VIDEO, add_content, add_pair
+from twinsight.core.grouping import clusters, groups, keeping
+from twinsight.core.model.filters import Filter
+from twinsight.core.review import queue
+from twinsight.core.review.queue import Order
 
 
 @pytest.mark.parametrize(("still", "other"), [("IMG_1.JPG", "IMG_1.CR2"), ("img_1.heic", "IMG_1.MOV")])
@@ -12,7 +16,20 @@ def test_a_still_stays_with_its_raw_or_its_clip(disk, still, other):
 
 def test_a_raw_and_its_jpeg_are_not_each_others_spares(disk):
     disk.judge(disk.add("a.nef", b"raw", format="RAW"), disk.add("a.jpg", b"a larger jpeg"))
+    assert keeping.overview(disk.library, groups.load(disk.library)).spares == 0
+    disk.judge(1, disk.add("sent.jpg", b"s"))
+    disk.keep(1, "a.nef")
     assert disk.holds() == {"a.jpg": "Belongs with a.nef, which stays"}
+
+
+@pytest.mark.parametrize("companion", ["IMG_1.dng", "img_1-edited.jpg", "IMG_E1.jpg", "IMG_1-bearbeitet.JPG"])
+def test_companions_are_not_queued_against_each_other(library, companion):
+    original = add_content(library, "/a/IMG_1.jpg")
+    add_pair(library, original, add_content(library, f"/a/{companion}"))
+    elsewhere = add_pair(library, original, add_content(library, f"/b/{companion}"))
+    waiting = queue.load(library, Filter(), Order.CLOSEST)
+    assert [waiting.key(row) for row in range(len(waiting))] == [elsewhere]
+    assert clusters.waiting(library, groups.load(library)) == [tuple(elsewhere)]
 
 
 @pytest.fixture

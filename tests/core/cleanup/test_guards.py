@@ -1,10 +1,11 @@
 import os
+from pathlib import Path
 
 import pytest
 
+from tests.disk import make_other_drive
 from tests.rows import VIDEO, add_pair
 from twinsight.core.cleanup import restoring
-from twinsight.core.cleanup.trash import NoTrashError
 from twinsight.core.library import journal, keepers, labels, listings
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.errors import TwinsightError
@@ -56,7 +57,8 @@ def test_a_chain_of_slight_trims_does_not_remove_the_longest(disk):
     disk.judge(ids[0], ids[1])
     disk.judge(ids[1], ids[2])
     disk.keep(ids[2], "2.mp4")
-    assert disk.holds() == {"0.mp4": "Holds footage that the keeper lacks"}
+    disk.look(ids[0], ids[2], "footage from 0:08 to 0:10")
+    assert disk.holds() == {"0.mp4": "Holds what the keeper lacks: footage from 0:08 to 0:10"}
 
 
 def test_a_damaged_file_never_replaces_a_whole_one(disk):
@@ -131,17 +133,48 @@ def test_a_file_saved_in_the_instant_of_the_move_brings_the_spare_back(disk, pai
     assert journal.history(disk.library) == []
 
 
-def test_without_a_trash_the_clean_up_says_so_and_stops(disk, pair, monkeypatch):
+def test_one_file_that_no_trash_takes_does_not_stop_the_rest(disk, pair, monkeypatch):
     disk.add("again.jpg", b"spare")
-    asked, before = [], disk.files()
+    put = disk.trash.put
 
-    def refuse(path):
-        asked.append(path)
-        raise NoTrashError("There is no trash.")
+    def refuse_one(path):
+        if path.name == "again.jpg":
+            raise TwinsightError("No trash would take it")
+        return put(path)
 
-    monkeypatch.setattr(disk.trash, "put", refuse)
-    assert disk.clean().stopped == "There is no trash."
-    assert (disk.files(), len(asked)) == (before, 1)
+    monkeypatch.setattr(disk.trash, "put", refuse_one)
+    assert disk.clean().left == {disk.root / "again.jpg": "No trash would take it"}
+    assert set(disk.files()) == {"keeper.jpg", "again.jpg"}
+
+
+def test_a_trash_that_only_says_it_has_moved_a_file_is_not_believed(disk, pair, monkeypatch):
+    def link_only(path):
+        os.link(path, disk.trash.folder / path.name)
+        return disk.trash.folder / path.name
+
+    before = disk.files()
+    monkeypatch.setattr(disk.trash, "put", link_only)
+    assert "could not be removed" in disk.clean().left[disk.root / "old/spare.jpg"]
+    assert (disk.files(), disk.files(disk.trash.folder), journal.history(disk.library)) == (before, {}, [])
+
+
+def test_a_file_that_cannot_leave_its_drive_leaves_no_copy_on_the_other(disk, pair, monkeypatch):
+    make_other_drive(monkeypatch, disk.elsewhere)
+    before, rename = disk.files(), os.rename
+
+    def in_use(source, target):
+        if Path(source).parent == Path(target).parent == disk.root / "old":
+            raise PermissionError(13, "It is in use")
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", in_use)
+    assert list(disk.clean(folder=disk.elsewhere).left.values()) == ["It is in use"]
+    assert (disk.files(), list(disk.elsewhere.iterdir())) == (before, [])
+
+
+def test_a_spare_that_was_never_examined_stays(disk, pair):
+    disk.library.sql.execute("DELETE FROM findings WHERE kind = 'last look'")
+    assert disk.holds()["spare.jpg"].startswith("It cannot be compared in full with the keeper")
 
 
 def test_two_windows_do_not_clean_up_at_once(disk, pair):

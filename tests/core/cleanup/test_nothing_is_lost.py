@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.core.cleanup.cases import packet
 from tests.disk import Disk, make_other_drive
 from tests.rows import VIDEO
 from twinsight.core.cleanup import restoring
@@ -48,7 +49,14 @@ def kill_at(monkeypatch, moment):
 
         return call
 
-    for module, name in (os, "rename"), (os, "link"), (os, "unlink"), (journal, "add"), (journal, "update"):
+    for module, name in (
+        (os, "rename"),
+        (os, "link"),
+        (os, "replace"),
+        (os, "unlink"),
+        (journal, "add"),
+        (journal, "update"),
+    ):
         monkeypatch.setattr(module, name, mortal(getattr(module, name)))
 
 
@@ -59,7 +67,8 @@ def test_a_kill_at_any_step_leaves_units_whole_and_everything_restorable(new_dis
         disk = new_disk()
         for folder in "Backup", "Camera":
             disk.add(f"{folder}/a.jpg", b"still")
-            disk.write(f"{folder}/a.xmp", b"edits")
+            disk.write(f"{folder}/a.xmp", packet('xmp:Rating="5"'))
+        disk.write("Backup/a.jpg.json", b'{"title": "a.jpg", "description": "To be carried over"}')
         before = disk.files()
         options = {"link": way == "link", "folder": None if way in ("trash", "link") else disk.elsewhere}
         with pytest.MonkeyPatch.context() as drives:
@@ -75,7 +84,11 @@ def test_a_kill_at_any_step_leaves_units_whole_and_everything_restorable(new_dis
                 except Killed:
                     pass
             assert not restoring.recover(disk.library, disk.trash).left
-            assert disk.files() in (before, {"Camera/a.jpg": b"still", "Camera/a.xmp": b"edits"})
+            assert disk.files() == before or set(disk.files()) == {
+                "Camera/a.jpg",
+                "Camera/a.xmp",
+                "Camera/a.jpg.xmp",
+            }
             assert not disk.restore().left
         assert disk.files() == before
         assert not (disk.root / "Backup/a.jpg").samefile(disk.root / "Camera/a.jpg")

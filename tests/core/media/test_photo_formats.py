@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
+from PIL import ExifTags, Image, ImageOps
 
-from tests.media import scene, write_photo
+from tests.media import scene, write_photo, write_raw
 from twinsight.core.media.photo import read_photo
 from twinsight.core.model.errors import UnreadableError
 
@@ -74,21 +74,7 @@ def test_what_is_transparent_is_white(tmp_path):
 
 
 def test_a_camera_raw_is_developed(tmp_path):
-    rows, columns = np.indices(PICTURE.shape[:2])
-    light = (PICTURE[rows, columns, rows % 2 + columns % 2] / 255) ** 2.2
-    info = TiffImagePlugin.ImageFileDirectory_v2()
-    for tag, kind, value in (
-        (50706, 1, b"\1\4\0\0"),
-        (33421, 3, (2, 2)),
-        (33422, 1, b"\0\1\1\2"),
-        (50717, 3, 65535),
-    ):
-        info.tagtype[tag], info[tag] = kind, value
-    info[271], info[272] = "Acme", "Box 1"
-    path = write_photo(tmp_path / "a.dng", (light * 65535).astype(np.uint16), format="TIFF", tiffinfo=info)
-    grey, mosaic = (struct.pack("<HHIH", 262, 3, 1, meaning) for meaning in (1, 32803))
-    path.write_bytes(path.read_bytes().replace(grey, mosaic))
-    photo = read_photo(path)
+    photo = read_photo(write_raw(tmp_path / "a.dng", PICTURE))
     assert (photo.facts.format, photo.facts.camera, photo.pixels.shape) == (
         "RAW",
         "Acme Box 1",

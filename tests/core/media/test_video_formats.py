@@ -3,11 +3,10 @@
 import struct
 
 import av
-import numpy as np
 import pytest
 from PIL import Image
 
-from tests.media import film, scene, tune, write_video
+from tests.media import film, high_range, scene, tune, write_video
 from twinsight.core.media.video import open_video
 
 FRAMES = film(3, seconds=4, rate=25, size=(176, 144))
@@ -22,12 +21,7 @@ def setting(**values):
 
 
 def high_dynamic_range(path):
-    light = (np.array(FRAMES) / 255) ** 2.4 * 203 / 10_000
-    root = light**0.1593017578125
-    coded = ((0.8359375 + 18.8515625 * root) / (1 + 18.6875 * root)) ** 78.84375
-    write_video(
-        path, (coded * 255).round().astype(np.uint8), 25, prepare=setting(pix_fmt="yuv420p10le", color_trc=16)
-    )
+    write_video(path, high_range(FRAMES), 25, prepare=setting(pix_fmt="yuv420p10le", color_trc=16))
 
 
 def animation(path):

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication
 
 from tests.disk import Disk
 from tests.rows import add_content, add_pair
-from twinsight.core.library import keepers, labels
-from twinsight.core.model.alignment import Alignment, Sound
+from twinsight.core.library import findings, keepers, labels
+from twinsight.core.library.findings import Question, Step
+from twinsight.core.model.inventory import Inventory
+from twinsight.core.model.metadata import Field, Tag
 from twinsight.core.model.pairs import Verdict
 from twinsight.gui.commands import Tab
 from twinsight.gui.groups.preview import Preview
@@ -64,12 +66,42 @@ def spoken(view):
 
 def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keeper(group, show, press):
     page = show().confirmed
-    assert spoken(page.list) == ["best.jpg. 2 copies · 5 bytes to gain. Higher resolution"]
-    assert spoken(page.grid)[1].endswith("Spare: lower in resolution")
+    assert spoken(page.list) == ["best.jpg. 2 copies · 5 bytes to gain. An earlier generation"]
+    assert spoken(page.grid)[1].endswith("Spare. Saved again from the other")
     press(Qt.Key.Key_Right, Qt.Key.Key_K)
     page = show().confirmed
     assert page.reason.text() == "Keep <b>small.jpg: your choice."
-    assert spoken(page.grid)[1].endswith("though the keeper is lower in resolution")
+    assert spoken(page.grid)[1].endswith("Stays. Holds what the keeper lacks: more pixels")
+
+
+def test_identical_names_are_told_apart_by_their_folder(disk, show):
+    for folder in "OldBackup/2019", "Phone/2019":
+        disk.add(f"{folder}/a.jpg", b"same")
+    assert (
+        show().confirmed.reason.text()
+        == "Keep Phone/2019/a.jpg: byte-identical, not in a backup, export or download."
+    )
+
+
+def test_a_second_copy_is_kept_too_and_what_differs_is_marked(disk, group, show, press):
+    tags = (Tag(Field.CAPTION, "<i>Harbour"), Tag(Field.MODEL, "Box 1"))
+    for content_id, metadata in zip(group, (tags[1:], tags), strict=True):
+        findings.save(
+            disk.library, Question(Step.INVENTORY, content_id, content_id), Inventory(metadata=metadata)
+        )
+    page = show().confirmed
+    press(Qt.Key.Key_Right)
+    cells = [[page.table.item(row, column) for column in range(3)] for row in range(page.table.rowCount())]
+    assert [[cell.text() for cell in row] for row in cells] == [
+        ["Caption", "—", "<i>Harbour"],
+        ["Camera", "Box 1", "Box 1"],
+    ]
+    assert [row[2].font().bold() for row in cells] == [True, False]
+    assert "best.jpg.xmp gets its caption" in page.verdict.text()
+    press(Qt.Key.Key_K, shift=True)
+    assert (page.verdict.text(), disk.plan().going) == ("Stays. You chose to keep it too.", [])
+    press(Qt.Key.Key_K, shift=True)
+    assert len(disk.plan().going) == 1
 
 
 def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(disk, group, show, press, home):
@@ -105,11 +137,17 @@ def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group,
     assert len(disk.files()) == 2
 
 
-def test_the_preview_warns_of_a_spare_with_other_sound(disk, group, show, press):
-    disk.judge(*group, alignment=Alignment(sound=Sound.DIFFERENT))
+def test_the_preview_says_what_a_spare_holds_and_lets_the_curator_accept_that(disk, group, show, press):
+    disk.look(*reversed(group), "sound from 0:26 to 0:30")
     screen = show()
     press(Qt.Key.Key_C)
-    assert "its sound is not the keeper's" in spoken(screen.window().findChild(Preview).list)[0]
+    preview = screen.window().findChild(Preview)
+    assert preview.why.text() == "Stays. Holds what the keeper lacks: sound from 0:26 to 0:30."
+    assert not preview.go.isEnabled()
+    press(Qt.Key.Key_L)
+    assert preview.why.text().startswith("Goes. Let go by you. Holds what the keeper lacks")
+    press(Qt.Key.Key_Return)
+    assert list(disk.files()) == ["best.jpg"]
 
 
 def test_a_protected_folder_keeps_its_spares(disk, group, show, press):

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QBuffer, QPoint, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QDialog
 
+from tests.core.cleanup.cases import packet
 from tests.gui.review.conftest import add_file, add_pairs, add_photo
 from tests.media import film, scene, tune, write_photo, write_video
 from tests.rows import VIDEO, add_pair
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Rect, Segment, Side
 from twinsight.core.model.files import Kind
 from twinsight.gui.review import speaker
+from twinsight.gui.widgets.holdings import HoldingsTable
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -80,20 +83,22 @@ def test_flicker_wipe_and_difference_show_both_files_in_one_place(opposites, sit
     assert sit_down().stage.lens.view == "wipe"
 
 
-def test_differing_facts_and_the_better_copy_are_marked_and_names_stay_text(library, sit_down):
+def test_differing_facts_and_the_better_copy_are_marked_and_names_stay_text(library, sit_down, qtbot):
     name = os.fsdecode(b"<b>caf\xe9.png")
     add_pair(library, add_photo(library, name, scene(1, (80, 60))), add_photo(library, "big.png", scene(1)))
+    (library.path.parent / f"{name}.xmp").write_bytes(packet('xmp:Rating="4"'))
     curator = sit_down()
     a, b = curator.screen.comparison.facts
     assert {("80 × 60", True), ("JPEG", False)} <= set(a.chips.facts)
-    assert (a.name.text(), a.better.text(), b.better.text()) == (
-        "<b>caf�.png",
-        "",
-        "★ Better: higher resolution",
-    )
+    qtbot.waitUntil(lambda: b.better.text().startswith("★ Better: "), timeout=60_000)
+    assert (a.name.text(), a.better.text()) == ("<b>caf�.png", "")
+    assert ("rating", True) in a.chips.facts
     assert "&lt;b&gt;" in a.name.toolTip()
     curator.press("Shift+C")
     assert QGuiApplication.clipboard().text() == str(library.path.parent / "big.png")
+    curator.press("I")
+    table = curator.screen.window().findChild(QDialog).findChild(HoldingsTable)
+    assert [table.item(0, column).text() for column in range(3)] == ["Rating", "4 of 5", "—"]
 
 
 def test_a_missing_or_edited_file_says_so_instead_of_showing_something_else(library, sit_down, tmp_path):

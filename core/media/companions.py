@@ -1,0 +1,148 @@
+"""Files that belong together: RAW and JPEG, a Live Photo's still and clip, an owner's edit, and sidecars."""
+
+import os
+import re
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from twinsight.core.media import formats
+from twinsight.core.model.text import folded
+
+_SIDECARS = frozenset(
+    f".{name}"
+    for names in (
+        "ass idx smi srt ssa sub sup vtt",  # Subtitles.
+        "aae acr dop on1 pp3 xmp",  # Edits and metadata.
+        "gpx json lrv nfo thm txt wav xml yml",  # Notes, annotations, voice memos and previews.
+    )
+    for name in names.split()
+)
+_LIVE_CLIPS = frozenset({".mov", ".mp4"})
+# What photo services and editors add to the name of an edit, which Takeout puts in the owner's language.
+_EDITED = re.compile(
+    r"[-_ ]\(?(?:edit(?:ed|ado|at|ada)?|bearbeitet|modifié|modificato|bewerkt|ha editado|edytowane|redigerad"
+    r"|redigeret|redigert|muokattu|upraveno|düzenlendi|измененный|編集済み|已修改|수정됨|effects)\)?(?:-\d+)?"
+    r"(?=(?:\(\d+\))?$)|(?<=^img_)[eo](?=\d)"
+)
+# Takeout cuts a JSON file's name to this many characters, and then adds the number of a repeated name.
+_TAKEOUT_LETTERS, _TAKEOUT_ENDING = 46, ".supplemental-metadata"
+_NUMBERED = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
+# Seconds for which a folder's listing is trusted. Listing it again for every file would be quadratic.
+_FRESH = 2.0
+
+
+def _shot(stem: str) -> str:
+    """The name that a shot's original and its edits have in common."""
+    return _EDITED.sub("", folded(stem))
+
+
+def _unnumbered(stem: str) -> tuple[str, str]:
+    parts = _NUMBERED.fullmatch(stem)
+    assert parts
+    return parts[1], parts[2] or ""
+
+
+def _role(suffix: str) -> str:
+    if suffix in formats.RAW:
+        return "raw"
+    if suffix in _LIVE_CLIPS:
+        return "clip"
+    return "still" if suffix in formats.PHOTO else ""
+
+
+def is_edit(path: Path) -> bool:
+    """Whether it is named as its owner's edit of another file."""
+    return _shot(path.stem) != folded(path.stem)
+
+
+def belong_together(one: Path | str, other: Path | str) -> bool:
+    """Whether two media files are forms of one shot, going by their names."""
+    if os.fspath(one).rpartition(os.sep)[0] != os.fspath(other).rpartition(os.sep)[0]:
+        return False
+    (stem, suffix), (other_stem, other_suffix) = (
+        os.path.splitext(folded(os.path.basename(each))) for each in (one, other)
+    )
+    if stem != other_stem:
+        return _shot(stem) == _shot(other_stem)
+    return _role(suffix) != _role(other_suffix) and bool(_role(suffix) and _role(other_suffix))
+
+
+class Companions:
+    """Finds companions by their names, on disk, so that those which are not indexed count too."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, tuple[float, dict[str, list[str]]]] = {}
+
+    def media(self, path: Path) -> list[Path]:
+        """The other forms of the same shot."""
+        return [other for other in self.namesakes(path) if belong_together(path, other)]
+
+    def namesakes(self, path: Path) -> list[Path]:
+        """The other media files that are named for the same shot, and so may share its sidecars."""
+        shot = _shot(path.stem)
+        return [
+            other
+            for other in self._named(path, shot)
+            if formats.is_media_name(other.name) and _shot(other.stem) == shot
+        ]
+
+    def sidecars(self, path: Path) -> list[Path]:
+        """Such as `a.xmp`, `a.jpg.xmp`, `a.en.srt` and a Takeout's `a.jpg.supplemental-metadata.json`."""
+        stem, name = folded(path.stem), folded(path.name)
+        named = self._named(path, _shot(stem))
+        media = {
+            folded(form)
+            for each in named
+            if formats.is_media_name(each.name)
+            for form in (each.stem, each.name)
+        }
+        # `a.png.xmp` is not `a.jpg`'s, nor is `a.part2.srt` `a.mp4`'s while there is an `a.part2.mp4`.
+        others = tuple(f"{other}." for other in media if other.startswith(f"{stem}.") and other != name)
+        found = {
+            other
+            for other in named
+            if formats.suffix_of(other.name) in _SIDECARS
+            and not folded(other.name).startswith(others)
+            and (folded(other.name).startswith(f"{stem}.") or other.suffix.lower() == ".aae")
+            and not (other.suffix.lower() == ".json" and _unnumbered(other.stem)[1] not in stem)
+        }
+        return sorted(found.union(self._takeout_files(path)))
+
+    def _takeout_files(self, path: Path) -> list[Path]:
+        stem, number = _unnumbered(folded(path.stem))
+        name = stem + folded(path.suffix)
+        return [
+            other
+            for other in self._named(path, _shot(stem[:_TAKEOUT_LETTERS]))
+            for start, its_number in [_unnumbered(folded(other.stem))]
+            if other.suffix.lower() == ".json"
+            and its_number == number
+            and (name + _TAKEOUT_ENDING).startswith(start)
+            and len(start) >= min(len(name), _TAKEOUT_LETTERS)
+        ]
+
+    def _named(self, path: Path, shot: str) -> list[Path]:
+        """The other files of its folder whose names begin with this shot's and a dot."""
+        listed, names = self._listings.get(path.parent, (None, {}))
+        if listed is None or time.monotonic() - listed > _FRESH:
+            names = _by_shot(path.parent)
+            self._listings[path.parent] = time.monotonic(), names
+        beside = (path.with_name(name) for name in names.get(shot, ()) if name != path.name)
+        return sorted(other for other in beside if os.path.lexists(other))
+
+
+def _by_shot(folder: Path) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    try:
+        listing = os.listdir(folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    for name in listing:
+        stem = name
+        shots = {_shot(_unnumbered(name[:-5])[0])} if name.lower().endswith(".json") else set()
+        while stem := stem.rpartition(".")[0]:
+            shots.add(_shot(stem))
+        for shot in shots:
+            names[shot].append(name)
+    return names
