@@ -88,6 +88,9 @@ class Command(Enum):
     WIPE_LEFT = _review("Wipe to the left", None, "Compare", ",", repeats=True)
     WIPE_RIGHT = _review("Wipe to the right", None, "Compare", ".", repeats=True)
     ALIGNED = _review("Align B to A", Menu.VIEW, "Compare", "O", icon="align", checkable=True)
+    NEXT_DIFFERENCE = _review("Next difference", Menu.VIEW, "Compare", "D", icon="next-difference")
+    PREVIOUS_DIFFERENCE = _review("Previous difference", Menu.VIEW, "Compare", "Shift+D")
+    OUTLINES = _review("Outline the differences", Menu.VIEW, "Compare", "H", checkable=True)
     STRIPS = _review("Film strips", Menu.VIEW, "Compare", "T", checkable=True)
 
     REAL_PIXELS = _review("Real pixels, or fit", Menu.VIEW, "Zoom", "Z", icon="zoom")

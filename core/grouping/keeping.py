@@ -194,6 +194,7 @@ class _Judge:
             spare = replace(
                 spare,
                 flaws=tuple(merit.loser for merit in contest.merits if contest.odds > 0),
+                shown=spares.shown(own, pair),
                 bar=spare.bar or spares.bar(own, kept, self.findings),
                 losses=self._as_edit(copy) or spares.losses(own, kept, self.findings, pair),
             )

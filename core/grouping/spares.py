@@ -5,6 +5,7 @@ from pathlib import Path
 
 from twinsight.core.grouping import ranking
 from twinsight.core.library.findings import Findings
+from twinsight.core.model.alignment import Change, Outlines, Rect
 from twinsight.core.model.files import Content
 from twinsight.core.model.lineage import Lineage, Sign
 from twinsight.core.model.pairs import Pair, Relation
@@ -22,6 +23,8 @@ _SHOWN = {
 }
 # A spare with this many times its keeper's pixels goes only at these log-odds that it was made from it.
 _MORE_PIXELS, _SURELY_ENLARGED = 1.5, 2.0
+# A narrower strip outside the keeper's frame is an inexact alignment.
+_SLIVER = 0.015
 NOT_EXAMINED = "It has not yet been compared in full with the keeper"
 
 
@@ -38,7 +41,7 @@ class Spare:
     """A file that is not its group's keeper. `flaws` say why it is not.
 
     It stays for a `bar`, which nobody can lift, and for any of its `losses` that the curator has not
-    `accepted`. Each is a sentence without its full stop.
+    `accepted`. Each is a sentence without its full stop. `shown` is where it shows what the keeper does not.
     """
 
     copy: Copy
@@ -47,6 +50,7 @@ class Spare:
     bar: str | None = None
     losses: tuple[str, ...] = ()
     accepted: frozenset[str] = frozenset()
+    shown: Outlines | None = None
 
     @property
     def identical(self) -> bool:
@@ -79,6 +83,24 @@ def bar(own: Content, kept: Content, found: Findings) -> str | None:
         return f"It is not understood in full: {inventory.unread}"
     known = (own.id, kept.id) in found.last_looks and (own.id, kept.id) in found.lineages
     return None if known and {own.id, kept.id} <= found.inventories.keys() else NOT_EXAMINED
+
+
+def shown(own: Content, pair: Pair | None) -> Outlines | None:
+    """Where it differs from the other file or reaches beyond it. In a video, at the first such moment."""
+    if not pair or not pair.alignment:
+        return None
+    alignment = pair.alignment if own.id == pair.a.id else pair.alignment.swapped()
+    places = [place for place in alignment.differences if place.change is not Change.ONLY_B]
+    time = places[0].a_time if places and own.facts.duration else None
+    inner = alignment.geometry.inverse().rect(Rect()) & Rect()
+    beyond = (
+        Rect(bottom=inner.top),
+        Rect(top=inner.bottom),
+        Rect(0, inner.top, inner.left, inner.bottom),
+        Rect(inner.right, inner.top, 1, inner.bottom),
+    )
+    boxes = [place.a for place in places if time in (None, place.a_time)]
+    return Outlines((*boxes, *(box for box in beyond if min(box.width, box.height) > _SLIVER)), time)
 
 
 def losses(own: Content, kept: Content, found: Findings, pair: Pair | None) -> tuple[str, ...]:

@@ -187,6 +187,13 @@ class Difference(NamedTuple):
         return Difference(self.b, self.a, self.change.swapped(), self.b_time, self.a_time)
 
 
+class Outlines(NamedTuple):
+    """Parts of one file's frame to point out, and for a video the time of that frame."""
+
+    boxes: tuple[Rect, ...] = ()
+    time: float | None = None
+
+
 _WHOLE_FRAME = Side(Rect(), Rect())
 _IDENTITY = Geometry()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from twinsight.core.model.alignment import Outlines
 from twinsight.core.model.files import Content
 from twinsight.core.model.timing import clock
 from twinsight.gui import wording
@@ -36,6 +37,7 @@ class Card:
     content: Content | None = None
     path: Path | None = None
     faded: bool = False
+    outlines: Outlines | None = None
 
     @property
     def spoken(self) -> str:
@@ -79,7 +81,7 @@ def paint_tile(painter: QPainter, rect: QRect, card: Card, pictures: Pictures, c
 def _paint_picture(painter: QPainter, rect: QRect, card: Card, pictures: Pictures) -> None:
     if card.content:
         painter.setOpacity(0.4 if card.faded else 1)
-        paint_thumbnail(painter, rect, pictures, card.content, card.path)
+        paint_thumbnail(painter, rect, pictures, card.content, card.path, outlines=card.outlines)
         painter.setOpacity(1)
 
 

@@ -210,7 +210,12 @@ class Preview(QDialog):
         (spare, number), status = self._listing.rows[at], self._status(at)
         stays = number is None or number in self._left_out
         keeper = cards.of_file(spare.keeper.content, spare.keeper.path, Status("Keeper", "star", "good"))
-        return [cards.of_file(spare.copy.content, spare.copy.path, status, faded=stays), keeper]
+        return [
+            replace(
+                cards.of_file(spare.copy.content, spare.copy.path, status, faded=stays), outlines=spare.shown
+            ),
+            keeper,
+        ]
 
     def _choose_folder(self) -> None:
         choose_folder(self, "Move spare copies into", self.set_folder, self._folder or Path.home())

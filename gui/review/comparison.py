@@ -20,6 +20,7 @@ from twinsight.gui.listings.panel import ListingPanel
 from twinsight.gui.review.facts import FileFacts
 from twinsight.gui.review.inventory import PairInventory
 from twinsight.gui.review.stage import Stage
+from twinsight.gui.review.stepping import Stepper
 from twinsight.gui.review.transport import Transport
 from twinsight.gui.review.views import View
 from twinsight.gui.theme import GAP
@@ -55,6 +56,7 @@ class Comparison(QWidget):
         self.card: Card | None = None
         self.stage = Stage(context.pictures)
         self.transport = Transport(context, self.stage)
+        self.stepper = Stepper(context, self.stage, self.transport.player)
         self.facts = [
             FileFacts(
                 side,
@@ -76,7 +78,7 @@ class Comparison(QWidget):
         self._bind_views()
         tools = [
             action_button(context.actions[c])
-            for c in (*_VIEWS.values(), Command.ALIGNED, Command.REAL_PIXELS)
+            for c in (*_VIEWS.values(), Command.NEXT_DIFFERENCE, Command.ALIGNED, Command.REAL_PIXELS)
         ]
         self._confirm_all = action_button(context.actions[Command.CONFIRM_IDENTICAL])
         self._confirm_all.setProperty("role", "link")
@@ -103,6 +105,7 @@ class Comparison(QWidget):
             self.stage.setVisible(staged is card)
             self.stage.show_card(staged)
             self.transport.show_card(staged)
+            self.stepper.show_card(staged)
         if not card:
             return
         pair = card.pair

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from twinsight.core.model.alignment import Rect
 from twinsight.core.model.pairs import Pair
@@ -13,28 +13,31 @@ from twinsight.gui.widgets.thumbnail import shrunk
 MIDDLE = QPointF(0.5, 0.5)
 # From this enlargement on, pixels are drawn as squares rather than blended.
 SQUARE_PIXELS = 2.5
-# A slope or a cut edge below this share is not worth a word on the picture.
+# A slope below this share is not worth a word on the picture.
 UNNOTICED = 0.02
+# A print seen from the side reaches far. The scene ends this many times the size of A beyond A.
+FURTHEST = 4
+_WITH_SLIVER = Rect(-0.003, -0.003, 1.003, 1.003)
+_DIM = QColor(0, 0, 0, 120)
 
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """`frame` takes shares of a file's frame into the scene, and only `clip` of it shows."""
+    """`frame` takes shares of a file's frame into the scene, and `shared` is what both files show."""
 
     scene: QRectF
     frame: QTransform
-    clip: QRectF
+    shared: QPolygonF
 
     @property
     def altered(self) -> bool:
-        """Whether it visibly mirrors, turns or cuts the file's frame."""
+        """Whether it visibly mirrors or turns the file's frame."""
         f = self.frame
-        upright = min(f.m11(), f.m22()) > 0 and abs(f.m12()) <= f.m11() * UNNOTICED
-        whole = f.mapRect(QRectF(0, 0, 1, 1))
-        shown = whole & self.clip
-        return not upright or shown.width() * shown.height() < whole.width() * whole.height() * (
-            1 - 2 * UNNOTICED
-        )
+        return min(f.m11(), f.m22()) <= 0 or abs(f.m12()) > f.m11() * UNNOTICED or not f.isAffine()
+
+    def box(self, rect: Rect) -> QRectF:
+        """Around a part of the file's frame, in the scene."""
+        return _mapped(self.frame, rect).boundingRect()
 
     def fit(self, pane: QRectF) -> float:
         return min(pane.width() / self.scene.width(), pane.height() / self.scene.height())
@@ -57,7 +60,7 @@ class Placement:
         across, down = (n * painter.device().devicePixelRatioF() for n in _lengths(self.frame * screen))
         image = shrunk(image, QSize(round(across), round(down)))
         painter.save()
-        painter.setClipRect(screen.mapRect(self.clip) & pane, Qt.ClipOperation.IntersectClip)
+        painter.setClipRect(pane, Qt.ClipOperation.IntersectClip)
         squares = zoom > 1 and across >= image.width() * SQUARE_PIXELS
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not squares)
         painter.setTransform(
@@ -66,21 +69,43 @@ class Placement:
         painter.drawImage(0, 0, image)
         painter.restore()
 
+    def dim_unshared(
+        self, painter: QPainter, pane: QRectF, zoom: float = 1.0, centre: QPointF = MIDDLE
+    ) -> None:
+        screen = self.into(pane, zoom, centre)
+        whole, shared = (as_path(screen.map(part)) for part in (_mapped(self.frame, Rect()), self.shared))
+        painter.fillPath(whole.subtracted(shared), _DIM)
+
+
+def as_path(polygon: QPolygonF) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(polygon)
+    path.closeSubpath()
+    return path
+
 
 def placements(pair: Pair, aligned: bool) -> tuple[Placement, Placement]:
-    """Aligned, the scene is A's real picture, and B shows only what they share. Else each shows whole."""
+    """Aligned, B lies over A in one scene that holds all of both. Else each has a scene of its own."""
     a, b = (QTransform.fromScale(side.facts.width or 1, side.facts.height or 1) for side in (pair.a, pair.b))
-    if aligned and pair.alignment and pair.alignment.a.picture.area and pair.alignment.a.shared.area:
+    if aligned and pair.alignment:
         g = pair.alignment.geometry.inverse()
-        scene, shared = _mapped(a, pair.alignment.a.picture), _mapped(a, pair.alignment.a.shared)
-        b_onto_a = QTransform(g.xx, g.yx, g.px, g.xy, g.yy, g.py, g.x0, g.y0, 1) * a
-        return Placement(scene, a, scene), Placement(scene, b_onto_a, shared & scene)
+        b = QTransform(g.xx, g.yx, g.px, g.xy, g.yy, g.py, g.x0, g.y0, 1) * a
+        whole_a, whole_b = _mapped(a, Rect()), _mapped(b, Rect())
+        reach = Rect(-FURTHEST, -FURTHEST, 1 + FURTHEST, 1 + FURTHEST) & g.bounds(Rect())
+        scene = (
+            whole_a.boundingRect() | _mapped(a, reach if g.perspective else g.bounds(Rect())).boundingRect()
+        )
+        # An inexact alignment leaves a sliver at an edge, which is no difference.
+        near_a, near_b = (_mapped(frame, _WITH_SLIVER) for frame in (a, b))
+        return Placement(scene, a, whole_a.intersected(near_b)), Placement(
+            scene, b, whole_b.intersected(near_a)
+        )
     whole_a, whole_b = _mapped(a, Rect()), _mapped(b, Rect())
-    return Placement(whole_a, a, whole_a), Placement(whole_b, b, whole_b)
+    return Placement(whole_a.boundingRect(), a, whole_a), Placement(whole_b.boundingRect(), b, whole_b)
 
 
-def _mapped(frame: QTransform, rect: Rect) -> QRectF:
-    return frame.mapRect(QRectF(rect.left, rect.top, rect.width, rect.height))
+def _mapped(frame: QTransform, rect: Rect) -> QPolygonF:
+    return frame.map(QPolygonF(QRectF(rect.left, rect.top, rect.width, rect.height)))
 
 
 def _lengths(frame: QTransform) -> tuple[float, float]:

@@ -78,7 +78,7 @@ class QueueModel(QAbstractListModel):
         a, b = (wording.shown(path.name) for path in card.pair.paths)
         stands = self.queue.standing(index.row()).name.replace("_", " ").lower()
         distance = "not compared" if card.pair.distance is None else f"distance {card.pair.distance:.1f}"
-        return f"{a} and {b}, {distance}, {stands}"
+        return ", ".join(filter(None, (f"{a} and {b}", distance, card.pair.relation, stands)))
 
     def card(self, key: PairKey) -> Card | None:
         """What is known of a pair now. If that is nothing or old, `changed` follows."""

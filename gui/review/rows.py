@@ -176,7 +176,8 @@ class _Row(QStyledItemDelegate):
         painter.drawText(top, _Align.AlignVCenter, f"{bits:.0f} bits" if by_dhash else distance)
         painter.setFont(font(SMALL_PIXELS))
         painter.setPen(theme.muted)
-        plain = "identical" if key.a == key.b else kind.value
+        card = self._model.card(key)
+        plain = (card and card.pair.relation) or kind.value
         painter.drawText(
             bottom, _Align.AlignVCenter, "inferred" if stands.inferred else stands.verdict or plain
         )

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from twinsight.core.media.requests import ImageRequest
+from twinsight.core.model.alignment import Rect
 from twinsight.core.review.cards import Card
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.review import views
@@ -22,6 +23,8 @@ LONGEST = 10_000
 MOST_ENLARGED = 16
 WHEEL_ZOOM = 1.0018
 WIPE_GRAB = 20
+# A place that is stepped to fills this share of its pane, with its pixels at most this many times as large.
+PLACE_SHARE, PLACE_ENLARGED = 0.6, 3
 
 
 class Stage(QWidget):
@@ -37,6 +40,7 @@ class Stage(QWidget):
         self._card: Card | None = None
         self._upcoming: list[Card] = []
         self._playing = self._announced = self._wiping = False
+        self.caption = ""
         self._dragged_from = QPointF()
         self._flicker = QTimer(self, interval=FLICKER_MS)
         self._flicker.timeout.connect(self._flip)
@@ -103,6 +107,26 @@ class Stage(QWidget):
         self.pan(offset * (growth - 1))
         self._look_again()
 
+    def zoom_to(self, place: Rect | None) -> None:
+        """Bring a part of A's frame to the middle of both panes, or show all again."""
+        self.lens.zoom, self.lens.centre = 1.0, QPointF(MIDDLE)
+        if place and self.layers:
+            pane, placement = self._panes()[0], self.layers[0].placement
+            box, scene = placement.box(place), placement.scene
+            fills = min(pane.width() / max(box.width(), 1), pane.height() / max(box.height(), 1))
+            zoom = min(PLACE_SHARE * fills / placement.fit(pane), PLACE_ENLARGED * self.real_zoom())
+            middle = box.center() - scene.topLeft()
+            self.lens.zoom = max(zoom, 1.0)
+            self.lens.centre = QPointF(middle.x() / scene.width(), middle.y() / scene.height())
+        self._look_again()
+
+    def outline(self, in_a: list[Rect], in_b: list[Rect], caption: str) -> None:
+        if (caption, *(layer.outlines for layer in self.layers)) != (self.caption, in_a, in_b):
+            self.caption = caption
+            for layer, rects in zip(self.layers, (in_a, in_b), strict=False):
+                layer.outlines = rects
+            self.update()
+
     def pan(self, by: QPointF) -> None:
         """Move the view by screen pixels, as far as there is picture."""
         if not self.layers:
@@ -129,8 +153,9 @@ class Stage(QWidget):
         stage = QRectF(self.rect())
         with QPainter(self) as painter:
             views.paint(painter, stage, self.lens, self.layers)
-            if self.lens.zoom != 1:
-                views.paint_tag(painter, stage, f"{self.lens.zoom / self.real_zoom():.0%}", low=True)
+            zoom = f"{self.lens.zoom / self.real_zoom():.0%}" if self.lens.zoom != 1 else ""
+            if note := "  ·  ".join(filter(None, (self.caption, zoom))):
+                views.paint_tag(painter, stage, note, low=True)
             if not self.aligned:
                 views.paint_tag(painter, stage, "As they are, not aligned", right=True, low=True)
         if not self._announced and all(layer.image or layer.notice for layer in self.layers):

@@ -82,6 +82,7 @@ class Strip(QWidget):
                     painter.fillRect(cell, theme.stage)
                     if image := fetch(request):
                         placed[side].paint(painter, image, cell)
+                        placed[side].dim_unshared(painter, cell)
                 if marked:
                     painter.setPen(QPen(theme.accent, 2, j=Qt.PenJoinStyle.MiterJoin))
                     painter.drawRect(column.adjusted(1, 1, -1, -CAPTION_HEIGHT - 1))

@@ -1,14 +1,17 @@
 """Painting two pictures in each of the four views."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from twinsight.core.model.alignment import Rect
 from twinsight.gui.icons import paint_icon
-from twinsight.gui.review.framing import MIDDLE, Placement
+from twinsight.gui.review.framing import MIDDLE, Placement, as_path
 from twinsight.gui.theme import GAP, MARGIN, SMALL_PIXELS, colors, font
+from twinsight.gui.widgets.outlines import paint_outline
 
 # The difference is doubled this often. More would show compression noise as brightly as an edit.
 DIFFERENCE_DOUBLINGS = 1
@@ -31,6 +34,7 @@ class Layer:
     placement: Placement
     image: QImage | None = None
     notice: str = ""
+    outlines: Sequence[Rect] = ()
 
     @property
     def tag(self) -> str:
@@ -105,6 +109,9 @@ def _paint_layer(painter: QPainter, pane: QRectF, part: QRectF, lens: Lens, laye
         painter.setOpacity(0.35 if layer.notice else 1)
         layer.placement.paint(painter, layer.image, pane, lens.zoom, lens.centre)
         painter.setOpacity(1)
+        if not layer.notice:
+            layer.placement.dim_unshared(painter, pane, lens.zoom, lens.centre)
+            _paint_outlines(painter, pane, lens, layer)
     painter.setFont(font())
     flags = _Align.AlignCenter | Qt.TextFlag.TextWordWrap
     if layer.notice:
@@ -115,6 +122,12 @@ def _paint_layer(painter: QPainter, pane: QRectF, part: QRectF, lens: Lens, laye
         painter.setPen(colors().muted)
         painter.drawText(part, flags, "Loading…")
     painter.restore()
+
+
+def _paint_outlines(painter: QPainter, pane: QRectF, lens: Lens, layer: Layer) -> None:
+    screen = layer.placement.into(pane, lens.zoom, lens.centre)
+    for rect in layer.outlines:
+        paint_outline(painter, screen.mapRect(layer.placement.box(rect)))
 
 
 def _paint_handle(painter: QPainter, stage: QRectF, x: float) -> None:
@@ -131,19 +144,22 @@ def _paint_difference(painter: QPainter, stage: QRectF, lens: Lens, *sides: tupl
     canvas = QImage((stage.size() * ratio).toSize(), QImage.Format.Format_RGB32)
     canvas.setDevicePixelRatio(ratio)
     canvas.fill(Qt.GlobalColor.black)
-    common = stage
+    common = as_path(QPolygonF(stage))
     with QPainter(canvas) as blend:
         for layer, image in sides:
             layer.placement.paint(blend, image, stage, lens.zoom, lens.centre)
             blend.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
-            common = common & layer.placement.into(stage, lens.zoom, lens.centre).mapRect(
-                layer.placement.clip
-            )
+            screen = layer.placement.into(stage, lens.zoom, lens.centre)
+            common = common.intersected(as_path(screen.map(layer.placement.shared)))
         blend.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
         for _ in range(DIFFERENCE_DOUBLINGS):
             blend.drawImage(0, 0, canvas.copy())
     painter.save()
     painter.fillRect(stage, colors().stage)
-    painter.setClipRect(common)
+    for layer, image in sides:
+        layer.placement.paint(painter, image, stage, lens.zoom, lens.centre)
+        layer.placement.dim_unshared(painter, stage, lens.zoom, lens.centre)
+    painter.setClipPath(common)
     painter.drawImage(0, 0, canvas)
     painter.restore()
+    _paint_outlines(painter, stage, lens, sides[0][0])

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPixmap, QPixmapCache
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPixmap, QPixmapCache, QTransform
 from PySide6.QtWidgets import QWidget
 
 from twinsight.core.media.requests import ImageRequest
+from twinsight.core.model.alignment import Outlines
 from twinsight.core.model.files import Content, Kind
 from twinsight.gui.icons import paint_icon
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import colors
+from twinsight.gui.widgets.outlines import paint_outline
 
 CORNER = 4
 # Averaging is cleaner than the painter below about half size, and slower.
@@ -32,8 +34,10 @@ def paint_thumbnail(
     content: Content,
     path: Path | None = None,
     at: float | None = None,
+    outlines: Outlines | None = None,
 ) -> None:
     """Paint the whole picture inside `rect`, or a sign that it is loading or missing."""
+    at = at if outlines is None or outlines.time is None else outlines.time
     image = None if content.facts.kind is Kind.LISTING else pictures.thumbnail(content, path, at)
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(rect), CORNER, CORNER)
@@ -42,7 +46,10 @@ def paint_thumbnail(
     painter.fillPath(outline, colors().stage)
     if image:
         painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-        paint_smoothly(painter, fitted(image.size(), rect), image)
+        paint_smoothly(painter, shown := fitted(image.size(), rect), image)
+        to_screen = QTransform(shown.width(), 0, 0, shown.height(), shown.left(), shown.top())
+        for box in outlines.boxes if outlines else ():
+            paint_outline(painter, to_screen.mapRect(QRectF(box.left, box.top, box.width, box.height)), 0)
     else:
         sign = QRect(0, 0, 18, 18)
         sign.moveCenter(rect.center())

@@ -8,6 +8,7 @@ from tests.disk import Disk
 from tests.rows import add_content, add_pair
 from twinsight.core.library import findings, keepers, labels
 from twinsight.core.library.findings import Question, Step
+from twinsight.core.model.alignment import Alignment, Change, Difference, Geometry, Rect
 from twinsight.core.model.inventory import Inventory
 from twinsight.core.model.metadata import Field, Tag
 from twinsight.core.model.pairs import Verdict
@@ -148,6 +149,16 @@ def test_the_preview_says_what_a_spare_holds_and_lets_the_curator_accept_that(di
     assert preview.why.text().startswith("Goes. Let go by you. Holds what the keeper lacks")
     press(Qt.Key.Key_Return)
     assert list(disk.files()) == ["best.jpg"]
+
+
+def test_the_preview_outlines_what_a_spare_shows_and_its_keeper_does_not(disk, group, show, press):
+    own, kept = Rect(0.1, 0.1, 0.2, 0.2), Rect(0.5, 0.5, 0.6, 0.6)
+    marks = Difference(own, own, Change.ONLY_B), Difference(kept, kept, Change.ONLY_A)
+    disk.judge(*group, alignment=Alignment(Geometry(yy=0.75), differences=marks))
+    screen = show()
+    press(Qt.Key.Key_C)
+    spare, _ = screen.window().findChild(Preview).list.model().cards_at(0)
+    assert spare.outlines.boxes == (own, Rect(top=0.75))
 
 
 def test_a_protected_folder_keeps_its_spares(disk, group, show, press):

@@ -10,7 +10,17 @@ from tests.core.cleanup.cases import packet
 from tests.gui.review.conftest import add_file, add_pairs, add_photo
 from tests.media import film, scene, tune, write_photo, write_video
 from tests.rows import VIDEO, add_pair
-from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Rect, Segment, Side
+from twinsight.core.model.alignment import (
+    Alignment,
+    Change,
+    Difference,
+    Extent,
+    Geometry,
+    Moment,
+    Rect,
+    Segment,
+    Side,
+)
 from twinsight.core.model.files import Kind
 from twinsight.gui.review import speaker
 from twinsight.gui.widgets.holdings import HoldingsTable
@@ -68,6 +78,69 @@ def test_zoom_and_pan_are_linked_down_to_real_pixels(edited):
 def test_the_difference_is_black_where_the_two_agree(edited):
     edited.press("4")
     assert seen(edited).mean() < 4
+
+
+def whole_pane(curator, side):
+    curator.wait_for_pictures()
+    pane = curator.stage.lens.panes(QRectF(curator.stage.rect()))[side]
+    image = curator.stage.grab(pane.toRect()).toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+
+def share_of(pixels, colour, within=12):
+    return (np.abs(pixels - colour).max(-1) <= within).mean()
+
+
+@pytest.mark.parametrize("view", "14")
+def test_what_only_one_file_shows_is_dimmed_and_never_cut_off(library, sit_down, view):
+    pixels = np.full((300, 400, 3), 128, np.uint8)
+    a, b = pixels.copy(), pixels.copy()
+    a[:, :100], b[:, 300:] = (255, 0, 0), (0, 0, 255)
+    sides = Side(Rect(0.25, 0, 1, 1), Rect(0.25, 0, 1, 1)), Side(Rect(0, 0, 0.75, 1), Rect(0, 0, 0.75, 1))
+    ids = add_photo(library, "a.png", a), add_photo(library, "b.png", b)
+    add_pair(library, *ids, alignment=Alignment(Geometry(x0=-0.25), *sides))
+    curator = sit_down()
+    curator.press(view)
+    assert share_of(whole_pane(curator, 0), (135, 0, 0)) > 0.08
+    assert share_of(whole_pane(curator, 1), (0, 0, 135)) > 0.08
+
+
+def test_differences_are_outlined_and_one_key_steps_through_them_zoomed_on_both_sides(library, sit_down):
+    a, b = (np.full((600, 800, 3), 128, np.uint8) for _ in range(2))
+    places = Rect(0.3, 0.3, 0.35, 0.35), Rect(0.6, 0.6, 0.65, 0.65)
+    for pixels, colours in (a, [(255, 0, 0), (0, 255, 0)]), (b, [(0, 0, 255), (0, 0, 0)]):
+        pixels[180:210, 240:280], pixels[360:390, 480:520] = colours
+    differences = tuple(Difference(place, place, Change.TEXT) for place in places)
+    ids = add_photo(library, "a.png", a), add_photo(library, "b.png", b)
+    add_pair(library, *ids, alignment=Alignment(differences=differences))
+    curator = sit_down()
+    assert all(share_of(whole_pane(curator, side), (255, 194, 51), 60) for side in (0, 1))
+    curator.press("H")
+    assert not share_of(whole_pane(curator, 0), (255, 194, 51), 60)
+    for caption, colours in ("1 of 2", [(255, 0, 0), (0, 0, 255)]), ("2 of 2", [(0, 255, 0), (0, 0, 0)]):
+        curator.press("D")
+        assert curator.stage.caption == f"{caption}: different text"
+        assert all(share_of(seen(curator, side), colours[side]) > 0.4 for side in (0, 1))
+    curator.press("D")
+    assert (curator.stage.lens.zoom, curator.stage.caption) == (1, "D steps through 2 differences")
+
+
+def test_in_videos_that_key_steps_through_the_moments(library, sit_down, tmp_path):
+    paths = (write_video(tmp_path / f"{seconds}.mp4", film(1, seconds)) for seconds in (4, 2))
+    a, b = (add_file(library, path, VIDEO, duration=float(path.stem), frame_rate=12.0) for path in paths)
+    mark = Difference(Rect(0, 0, 0.2, 0.2), Rect(0, 0, 0.2, 0.2), Change.ONLY_B, 1.5, 1.5)
+    alignment = Alignment(extent=Extent.B_IN_A, segments=(Segment(0, 2, 0, 2),), differences=(mark,))
+    add_pair(library, a, b, kind=Kind.VIDEO, alignment=alignment)
+    curator = sit_down()
+    player, stage = curator.screen.comparison.transport.player, curator.stage
+    curator.press("D")
+    assert (player.position, stage.caption, stage.layers[1].outlines) == (1.5, "1 of 2: only in B", [mark.b])
+    curator.press("D")
+    assert (player.position, stage.caption, stage.layers[1].outlines) == (
+        3,
+        "2 of 2: only in A, 0:02 to 0:04",
+        [],
+    )
 
 
 def test_flicker_wipe_and_difference_show_both_files_in_one_place(opposites, sit_down):
