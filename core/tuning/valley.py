@@ -40,9 +40,9 @@ def find(scale: Scale, pairs: Tally, total: Counts, complete_to: float) -> float
     step = start + min((end - start) // 4, int(_MOST_ROOM * size))
     if doubtful[: step + 1].sum() > _MOST_DOUBTFUL * total[: step + 1].sum():
         return None
-    # A gap that opens after several look-alikes is not where the copies end. One may be a far copy.
-    last_two = np.repeat(doubtful[: step + 1] > 0, total[: step + 1].clip(max=2))[-2:]
-    if not total[start + 1 : end].any() and last_two.all():
+    # A gap that opens after several look-alikes is not the end of the copies. One or two may be far copies.
+    last_three = np.repeat(doubtful[: step + 1] > 0, total[: step + 1].clip(max=3))[-3:]
+    if not total[start + 1 : end].any() and last_three.all():
         return None
     return float(scale.values[step])
 
