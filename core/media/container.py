@@ -6,6 +6,7 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.stream import Disposition
 
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
@@ -25,6 +26,11 @@ def open_container(path: Path, **options: str) -> Iterator[InputContainer]:
             raise UnreadableError(_diagnose(source.read(512))) from error
         with container:
             yield container
+
+
+def main_sound(container: InputContainer) -> av.AudioStream | None:
+    """The track that a player starts with."""
+    return max(container.streams.audio, key=lambda s: bool(s.disposition & Disposition.default), default=None)
 
 
 def _diagnose(head: bytes) -> str:

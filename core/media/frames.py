@@ -1,12 +1,19 @@
 """Pixels as the decoders hand them over."""
 
+import struct
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from twinsight.core.model.errors import UnreadableError
+
 # Bytes, as height x width for grey and height x width x 3 for RGB. OpenCV's annotations name no finer type.
 Pixels = np.ndarray[Any, np.dtype[Any]]
 
+# Twice the largest phone picture.
+MAX_PIXELS = 400_000_000
+# What Pillow's plugins and imagecodecs raise on broken data.
+BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, struct.error)
 # Containers round their time stamps to a millisecond.
 TIME_SLACK = 1e-3
 # When the next frame is further off than this, as in a slide show, the one before it is the picture.
@@ -18,6 +25,13 @@ class Frame(NamedTuple):
 
     time: float
     pixels: Pixels
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UnreadableError(
+            f"At {width}×{height} it is over the limit of {MAX_PIXELS // 10**6} megapixels."
+        )
 
 
 def fit(width: int, height: int, longest: int | None) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import io
 import math
-import struct
+import re
 import warnings
 from contextlib import suppress
 from datetime import datetime
@@ -11,21 +11,27 @@ from typing import Any, BinaryIO, NamedTuple
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin, UnidentifiedImageError
 
-from twinsight.core.media import formats
-from twinsight.core.media.frames import Pixels, fit
+from twinsight.core.media import colour, formats, jpeg_xl
+from twinsight.core.media.frames import BROKEN, Pixels, check_size, fit
 from twinsight.core.media.progressive import without_fine_scans
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Facts, Kind
 
-# Twice the largest phone picture.
-MAX_PIXELS = 400_000_000
 Image.MAX_IMAGE_PIXELS = None
+# Editors leave many megabytes of history in a PNG's XMP.
+PngImagePlugin.MAX_TEXT_CHUNK, PngImagePlugin.MAX_TEXT_MEMORY = 128 << 20, 256 << 20
 
 # Pillow knows more, but some of those run other programs (EPS) or take any bytes for a picture.
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "JPEG2000", "ICO", "PPM")
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "JPEG2000", "ICO", "PPM", "PSD")
+# TGA has no signature. Its header starts with a palette and a kind that has one, or with neither.
+_TGA_HEADER = re.compile(
+    rb".(?:\x01[\x01\x09].{4}|\0[\x02\x03\x0a\x0b]\0{4}).{9}[\x01\x08\x0f\x10\x18\x20]", re.DOTALL
+)
+_HIGH_RANGE_HEADER = re.compile(rb"(?:cICP.|colrnclx...)([\x10\x12])", re.DOTALL)
+_HEADER_BYTES = 64 * 1024
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -40,8 +46,6 @@ _UPRIGHT = {
 _READ_BYTES = 512 * 1024
 # Up to this ratio, interpolating hardly aliases, and takes an eighth of the time of filtering.
 _SLIGHT_SHRINK = 4 / 3
-# What Pillow's plugins raise on broken data.
-BROKEN = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 
 
 class NotAPhotoError(UnreadableError):
@@ -53,47 +57,76 @@ class Photo(NamedTuple):
     facts: Facts
 
 
-def read_photo(path: Path, longest: int | None = None, draft: bool = False) -> Photo:
+def read_photo(path: Path, longest: int | None = None, draft: bool = False, managed: bool = True) -> Photo:
     """Decode no more than is needed for `longest` pixels on the long side.
 
-    A draft is shrunk more roughly: quicker, and as good for signing and comparing.
+    A draft is shrunk more roughly: quicker, and as good for signing and comparing. Unless `managed`, a
+    colour profile is ignored, which leaves the stored values as they are.
     """
     with open_source(path) as source, warnings.catch_warnings(action="ignore"):
         try:
-            if formats.suffix_of(path.name) in formats.RAW and (raw := _read_raw(source, longest)):
-                return raw
-            return _read(source, longest, draft)
+            if is_raw(path, source):
+                return _read_raw(source, longest)
+            return _read(source, longest, draft, managed)
         except UnidentifiedImageError as error:
             raise NotAPhotoError("It is damaged, or not a photo in a known format.") from error
         except BROKEN as error:
             raise UnreadableError(f"The picture is damaged: {str(error).strip()}.") from error
 
 
+def is_raw(path: Path, source: BinaryIO) -> bool:
+    """A DNG under any name, or whatever is named as a RAW and is no other kind of picture."""
+    source.seek(0)
+    named = formats.suffix_of(path.name) in formats.RAW
+    if source.read(2) in (b"II", b"MM") and not named:
+        with suppress(*BROKEN):
+            source.seek(0)
+            (tags := Image.Exif()).load_from_fp(source)
+            return ExifTags.Base.DNGVersion in tags
+    with suppress(*BROKEN):
+        return named and open_image(source).format == "TIFF"
+    source.seek(0)
+    # Canon's CR3 is made of the same boxes as a video.
+    return named and ((head := source.read(12))[4:8] != b"ftyp" or head[8:] == b"crx ")
+
+
 def open_image(source: BinaryIO) -> ImageFile.ImageFile:
     source.seek(0)
-    if source.read(12)[8:] in _HEIF_BRANDS:
+    head = source.read(18)
+    source.seek(0)
+    if head[8:12] in _HEIF_BRANDS:
         import pi_heif
 
         pi_heif.register_heif_opener(decode_threads=1, thumbnails=False, depth_images=False, aux_images=False)
         return Image.open(source, formats=("AVIF", "HEIF"))
-    return Image.open(source, formats=_FORMATS)
+    if head.startswith(jpeg_xl.SIGNATURES):
+        return jpeg_xl.JpegXlFile(source)
+    return Image.open(source, formats=("TGA",) if _TGA_HEADER.match(head) else _FORMATS)
 
 
-def _check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise UnreadableError(
-            f"At {width}×{height} it is over the limit of {MAX_PIXELS // 10**6} megapixels."
-        )
+def transfer_of(image: ImageFile.ImageFile, source: BinaryIO) -> int | None:
+    """Its transfer characteristic, if it has a high dynamic range. Pillow does not tell."""
+    if image.format not in ("HEIF", "AVIF", "PNG"):
+        return None
+    place = source.tell()
+    source.seek(0)
+    stated = _HIGH_RANGE_HEADER.search(source.read(_HEADER_BYTES))
+    transfer = stated[1][0] if stated else None
+    if stated and image.format != "PNG":  # It may be about another of its pictures, such as a gain map's.
+        import pi_heif
+
+        source.seek(0)
+        transfer = pi_heif.open_heif(source).info.get("nclx_profile", {}).get("transfer_characteristics")
+    source.seek(place)
+    return transfer if transfer in colour.HIGH_RANGE else None
 
 
 def _check_still(image: ImageFile.ImageFile) -> None:
     """Refuse animations and documents. Further pictures in a JPEG or HEIF are only depth maps or a burst."""
     if not getattr(image, "is_animated", False):
         return
-    if image.format in ("GIF", "PNG", "AVIF"):
+    if image.format in ("GIF", "PNG", "AVIF", "WEBP"):
         raise NotAPhotoError("It is an animation.")
-    if image.format == "WEBP":
-        raise UnreadableError("It is an animated WebP, which is not supported.")
     if image.format == "TIFF":
         first = image.size
         image.seek(1)
@@ -102,29 +135,35 @@ def _check_still(image: ImageFile.ImageFile) -> None:
         image.seek(0)
 
 
-def _read(source: BinaryIO, longest: int | None, draft: bool) -> Photo:
+def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> Photo:
     image = open_image(source)
-    _check_size(*image.size)
+    check_size(*image.size)
     _check_still(image)
     size = image.size
-    exif = _exif(image)
+    exif, transfer = exif_of(image), transfer_of(image, source)
     image.draft(None, fit(*size, longest))
     if image.info.get("progressive") and max(image.size) == math.ceil(max(size) / 8):
         source.seek(0)
         image = open_image(io.BytesIO(without_fine_scans(source.read())))
         image.draft(None, fit(*size, longest))
     damaged = _load(image)
-    if image.format == "TIFF":  # Pillow turns these by itself, as it loads them.
-        size, turn = image.size, None
+    shown = _shrink(colour.eight_bit(image), longest, draft)
+    if transfer:
+        shown = Image.fromarray(colour.tone_mapped(np.asarray(shown.convert("RGB")), transfer))
     else:
-        turn = _UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))
-    shown = _srgb(_shrink(_eight_bit(image), longest, draft), image.info.get("icc_profile"))
-    if turn is not None:
-        shown = shown.transpose(turn)
-        if exif[ExifTags.Base.Orientation] >= 5:
-            size = size[::-1]
+        shown = colour.in_srgb(shown, image.info.get("icc_profile") if managed else None)
+    # These two are turned as they are decoded.
+    shown, size = (shown, image.size) if image.format in ("TIFF", "JXL") else _turned(shown, size, exif)
     facts = Facts(Kind.PHOTO, *size, image.format or "", damaged=damaged, **_camera(exif))  # type: ignore[arg-type]
     return Photo(np.asarray(shown), facts)
+
+
+def _turned(
+    image: Image.Image, size: tuple[int, int], exif: dict[int, Any]
+) -> tuple[Image.Image, tuple[int, int]]:
+    if (turn := _UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))) is None:
+        return image, size
+    return image.transpose(turn), size[::-1] if exif[ExifTags.Base.Orientation] >= 5 else size
 
 
 def _load(image: ImageFile.ImageFile) -> bool:
@@ -144,7 +183,7 @@ def _load(image: ImageFile.ImageFile) -> bool:
     return False
 
 
-def _exif(image: Image.Image) -> dict[int, Any]:
+def exif_of(image: Image.Image) -> dict[int, Any]:
     """The tags that can be read: broken metadata does not spoil a picture."""
     tags: dict[int, Any] = {}
     with suppress(*BROKEN):
@@ -169,20 +208,6 @@ def _camera(exif: dict[int, Any]) -> dict[str, str | None]:
     return {"camera": camera or None}
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """To L, RGB or CMYK. Pillow's own conversion would clip deep greys and show what is transparent."""
-    if image.mode.startswith(("I", "F")):
-        deep = np.asarray(image)
-        white = 65535 if image.mode.startswith("I;16") else max(float(deep.max()), 1.0)
-        return Image.fromarray(cv2.convertScaleAbs(deep.astype(np.float32), alpha=255 / white))
-    if image.has_transparency_data:
-        rgba = image.convert("RGBA")
-        flat = Image.new("RGB", image.size, "white")
-        flat.paste(rgba, mask=rgba)
-        return flat
-    return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
-
-
 def _shrink(image: Image.Image, longest: int | None, draft: bool = False) -> Image.Image:
     size = fit(*image.size, longest)
     if draft and 1 < max(image.size) / max(size) <= _SLIGHT_SHRINK:
@@ -190,41 +215,16 @@ def _shrink(image: Image.Image, longest: int | None, draft: bool = False) -> Ima
     return image.resize(size, Image.Resampling.HAMMING, reducing_gap=2.0)
 
 
-def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    if profile and b"sRGB" not in profile and image.mode != "L":
-        from PIL import ImageCms
+def _read_raw(source: BinaryIO, longest: int | None) -> Photo:
+    from twinsight.core.media import raw
 
-        with suppress(ImageCms.PyCMSError):
-            target = ImageCms.createProfile("sRGB")
-            image = ImageCms.profileToProfile(image, io.BytesIO(profile), target, outputMode="RGB") or image
-    return image if image.mode == "RGB" else image.convert("RGB")
-
-
-def _read_raw(source: BinaryIO, longest: int | None) -> Photo | None:
-    """None when the bytes are not what the name says."""
-    import rawpy
-
-    try:
-        raw = rawpy.imread(source)
-    except rawpy.LibRawError:
-        return None
-    with raw:
-        size = raw.sizes.width, raw.sizes.height
-        _check_size(*size)
-        try:
-            halved = longest is not None and max(size) >= 2 * longest
-            pixels = raw.postprocess(half_size=halved, use_camera_wb=True)
-        except rawpy.LibRawError as error:
-            raise UnreadableError(
-                "The RAW file is damaged, or from a camera that is not supported."
-            ) from error
-        if raw.sizes.flip in (5, 6):
-            size = size[::-1]
-    exif: dict[int, Any] = {}
+    source.seek(0)
+    image, size, upright = raw.render(source.read(), longest)
+    exif = exif_of(image)
     with suppress(*BROKEN):
         source.seek(0)
         tags = Image.Exif()
         tags.load_from_fp(source)
-        exif = dict(tags) | tags.get_ifd(ExifTags.IFD.Exif)
-    facts = Facts(Kind.PHOTO, *size, "RAW", **_camera(exif))  # type: ignore[arg-type]
-    return Photo(np.asarray(_shrink(Image.fromarray(pixels), longest)), facts)
+        exif |= dict(tags) | tags.get_ifd(ExifTags.IFD.Exif)
+    shown, size = _turned(_shrink(image.convert("RGB"), longest), size, {} if upright else exif)
+    return Photo(np.asarray(shown), Facts(Kind.PHOTO, *size, "RAW", **_camera(exif)))  # type: ignore[arg-type]

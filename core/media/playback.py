@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from twinsight.core.media.container import open_container
+from twinsight.core.media.container import main_sound, open_container
 from twinsight.core.media.frames import TIME_SLACK
 from twinsight.core.media.grabber import Grab
 from twinsight.core.media.identity import check_unchanged
@@ -74,10 +74,10 @@ class Playback:
 def sound(path: Path, start: float, speed: float) -> Generator[bytes, None, None]:
     """Pieces of 16-bit stereo. It is silent until the sound begins, and ends at any damage."""
     with open_container(path) as container, suppress(av.FFmpegError):
-        if not container.streams.audio:
+        if not (track := main_sound(container)):
             return
         piece, lead = bytearray(), None
-        for time, samples in _filtered(container, start, speed):
+        for time, samples in _filtered(container, track, start, speed):
             if lead is None:
                 lead = round((time - start) / speed * SOUND_RATE) * SAMPLE_BYTES
             while lead > 0:
@@ -93,13 +93,15 @@ def sound(path: Path, start: float, speed: float) -> Generator[bytes, None, None
             yield bytes(piece)
 
 
-def _filtered(container: InputContainer, start: float, speed: float) -> Iterator[tuple[float, bytes]]:
+def _filtered(
+    container: InputContainer, track: av.AudioStream, start: float, speed: float
+) -> Iterator[tuple[float, bytes]]:
     """Samples from a little before `start`, each lot with the time at which the first lot began."""
     video = container.streams.video[0]
     origin = float((video.start_time or 0) * (video.time_base or 0))
     if start > 1:
         container.seek(round((origin + start - 1) * av.time_base))
-    frames = container.decode(container.streams.audio[0])
+    frames = container.decode(track)
     if (first := next(frames, None)) is None:
         return
     began = (first.time or 0.0) - origin

@@ -33,11 +33,14 @@ def _samples(path: Path, start: float, seconds: float) -> Pixels:
     import av
     from av.stream import Discard
 
-    from twinsight.core.media.container import open_container
+    from twinsight.core.media.container import main_sound, open_container
 
     parts, first = [np.zeros(0, np.float32)], None
     with open_container(path) as container, suppress(av.FFmpegError, ValueError, IndexError):
-        stream, origin = container.streams.audio[0], (container.start_time or 0) / av.time_base
+        stream, origin = (
+            main_sound(container) or container.streams.audio[0],
+            (container.start_time or 0) / av.time_base,
+        )
         for other in container.streams:
             if other is not stream:
                 other.discard = Discard.all

@@ -7,10 +7,13 @@ from math import inf
 
 import av
 import cv2
-from av.video.reformatter import VideoReformatter
+import numpy as np
+from av.video.reformatter import Colorspace, VideoReformatter
+from PIL import Image
 
+from twinsight.core.media.colour import eight_bit
 from twinsight.core.media.display import Display
-from twinsight.core.media.frames import Pixels
+from twinsight.core.media.frames import TIME_SLACK, Pixels
 from twinsight.core.media.grabber import Grab
 from twinsight.core.media.joins import Packet
 from twinsight.core.media.skipping import Skip, plan_decoding
@@ -19,6 +22,12 @@ from twinsight.core.model.errors import UnreadableError
 
 # How many packets may pass before a first picture, as in a recording that starts between keyframes.
 _LEAD_IN_PACKETS = 600
+# Keyframes to go back by for a whole picture. Past that, the video is damaged there.
+_MOST_STEPS_BACK = 3
+# The colour matrices of ITU-T H.273 that FFmpeg's scaler knows. It is told that any other is BT.2020's, which
+# keeps the brightness exact, and the colours of ICtCp and of constant luminance close.
+_KNOWN_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
+_YCGCO, _YCGCO_TO_RGB = 8, np.array([[1, -1, 1, 0], [1, 1, 0, -128], [1, -1, -1, 256]], np.float32)
 _DRAIN: tuple[None, Skip] = None, "DEFAULT"
 
 
@@ -36,10 +45,25 @@ class PyAVGrabber:
             raise UnreadableError("None of its frames can be decoded: it is damaged or encrypted.")
         self.faults = 0
         self._interlaced = self._first.interlaced_frame
+        self._transparent = self._first.format.has_palette or any(
+            c.is_alpha for c in self._first.format.components
+        )
         self.display = Display.of(self._first, float(video.stream.sample_aspect_ratio or 1))
 
     def run(
         self, start: float, needed: Sequence[float] | None = None, hurried: bool = False, until: float = inf
+    ) -> Iterator[Grab]:
+        # With intra refresh, a picture builds up over the frames after a keyframe, so go back until one has.
+        entry, first = start, next(grabs := self._run(start, needed, hurried, until), None)
+        for _ in range(_MOST_STEPS_BACK):
+            if entry <= 0 or (first and first.time <= start + TIME_SLACK):
+                break
+            entry = self.keyframe_time(entry) - 2 * TIME_SLACK
+            first = next(grabs := self._run(entry, needed, hurried, until), None)
+        yield from chain([first] if first else [], grabs)
+
+    def _run(
+        self, start: float, needed: Sequence[float] | None, hurried: bool, until: float
     ) -> Iterator[Grab]:
         steps = (
             _every(self._video.packets(start))
@@ -58,7 +82,10 @@ class PyAVGrabber:
     def keyframe(self, time: float) -> Grab | None:
         entry = self.keyframe_time(time)
         frame = self._keyframe(self._video.packets(time)) if entry else self._first
-        return Grab(entry, partial(self._pixels, frame)) if frame else None
+        if frame is None:
+            return None
+        stamp = None if frame.key_frame or not entry else frame.best_effort_timestamp
+        return Grab(entry if stamp is None else self._video.seconds(stamp), partial(self._pixels, frame))
 
     def close(self) -> None:
         pass
@@ -84,17 +111,27 @@ class PyAVGrabber:
         width, height = self.display.stored_size(longest)
         scaler = self._scalers.setdefault((longest, grey), VideoReformatter())
         full = 2  # AVCOL_RANGE_JPEG
-        scaled = scaler.reformat(
+        matrix = None if frame.colorspace in _KNOWN_MATRICES else Colorspace.BT2020
+        scale = partial(
+            scaler.reformat,
             frame,
             width,
             height,
-            "gray" if grey else "rgb24",
+            src_colorspace=matrix,
+            dst_colorspace=matrix,
             interpolation="AREA",
             src_color_range=frame.color_range,
             dst_color_range=full,
             threads=1,
         )
-        pixels: Pixels = scaled.to_ndarray()
+        if self._transparent:
+            flat = eight_bit(Image.fromarray(scale(format="rgba").to_ndarray()))
+            pixels: Pixels = np.asarray(flat.convert("L") if grey else flat)
+        elif frame.colorspace == _YCGCO and not grey:
+            planes = scale(format="yuv444p").to_ndarray()
+            pixels = cv2.transform(cv2.merge(list(planes)), _YCGCO_TO_RGB)
+        else:
+            pixels = scale(format="gray" if grey else "rgb24").to_ndarray()
         if frame.interlaced_frame and height > frame.height / 2:
             pixels = cv2.GaussianBlur(pixels, (1, 3), 0)  # Blends the two fields, which would show as combs.
         return self.display.show(pixels)

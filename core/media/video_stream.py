@@ -9,6 +9,8 @@ import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
+from twinsight.core.media import elementary
+from twinsight.core.media.elementary import CountedFrames
 from twinsight.core.media.joins import Joins, Packet
 from twinsight.core.model.errors import UnreadableError
 
@@ -39,13 +41,15 @@ class VideoStream:
             raise UnreadableError(f"Its frames are over the limit of {MAX_FRAME_PIXELS // 10**6} megapixels.")
         self.rate = float(self.stream.guessed_rate or self.stream.average_rate or 25)
         self._tick = float(self.stream.time_base)
-        self._joins = Joins(container, self.stream, round(1 / self.rate / self._tick))
+        # These two kinds of stream have no clock that FFmpeg can seek by.
+        clock = CountedFrames if container.format.name in elementary.FORMATS else Joins
+        self._clock = clock(container, self.stream, round(1 / self.rate / self._tick))
         opening = next(self._demux(), None)
         first = _stamp(opening) if opening else None
         # x264 writes its settings ahead of the first frame. So does x265, whose B-frames cannot be skipped.
         h264 = self.stream.codec_context.name == "h264"
         self._states_one_reference = h264 and opening is not None and b" ref=1 " in _head(opening)
-        self.untimed = container.format.name in ("avi", "asf")
+        self.untimed = container.format.name in ("avi", "asf", *elementary.FORMATS)
         self._origin = self.stream.start_time if self.stream.start_time is not None else first or 0
         self.duration, self.cut_short = self._measure()
         for other in container.streams:
@@ -83,8 +87,8 @@ class VideoStream:
     def _seek(self, time: float) -> bool:
         try:
             stamp = self._origin + round(time / self._tick)
-            if self._joins:
-                self._joins.seek(stamp)
+            if self._clock:
+                self._clock.seek(stamp)
             else:
                 self.container.seek(stamp, stream=self.stream)
         except (av.FFmpegError, OverflowError):
@@ -100,17 +104,19 @@ class VideoStream:
         """What is there, up to any damage."""
         with suppress(av.FFmpegError, IndexError):
             packets = (packet for packet in self.container.demux(self.stream) if packet.size)
-            yield from self._joins.retimed(packets) if self._joins else packets
+            yield from self._clock.retimed(packets) if self._clock else packets
 
     def _measure(self) -> tuple[float, bool]:
         """The end of the last packet, since headers can be missing, absurd or written before a download
         broke off.
         """
+        if isinstance(self._clock, CountedFrames):
+            return max(self.seconds(self._clock.end_stamp), 1 / self.rate), False
         stated = (self.container.duration or 0) / av.time_base
         own = (self.stream.duration or 0) * self._tick
         end = 1 / self.rate
         near_end = (
-            self.seconds(self._joins.last_stamp) if self._joins else min(own or stated, stated or own) - 0.1
+            self.seconds(self._clock.last_stamp) if self._clock else min(own or stated, stated or own) - 0.1
         )
         for packet in self.packets(near_end):
             end = max(end, (self.time(packet) or 0) + ((packet.duration or 0) * self._tick or 1 / self.rate))

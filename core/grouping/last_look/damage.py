@@ -6,7 +6,8 @@ from functools import partial
 
 import simplejpeg
 
-from twinsight.core.media.photo import BROKEN, open_image
+from twinsight.core.media.frames import BROKEN
+from twinsight.core.media.photo import open_image
 from twinsight.core.media.source import open_source
 from twinsight.core.model.files import Content
 
@@ -26,7 +27,7 @@ def in_photo(photo: Content) -> bool:
     try:
         if photo.facts.format in ("JPEG", "MPO"):
             simplejpeg.decode_jpeg(data, min_height=1, min_width=1, strict=True)
-        else:
+        elif photo.facts.format == "PNG":
             open_image(io.BytesIO(data)).verify()
     except BROKEN as error:
         return photo.facts.format == "PNG" or bool(_CORRUPT_JPEG.search(str(error)))

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import av
@@ -12,6 +11,7 @@ from av.stream import Discard
 
 from twinsight.core.grouping.last_look import sound
 from twinsight.core.grouping.last_look.sound import Listener, Recording
+from twinsight.core.media import video_webp
 from twinsight.core.media.container import open_container
 from twinsight.core.media.inventory import videos
 from twinsight.core.media.video_stream import main_video
@@ -31,19 +31,21 @@ class _Tracks:
 
 
 def own_tracks(spare: Content, keeper: Content, alignment: Alignment) -> list[str]:
-    own = _read(spare.path)
+    own = _read(spare)
     if not (own.sounds or own.digests):
         return []
-    kept = _read(keeper.path)
+    kept = _read(keeper)
     found = [track.words for track, digest in own.digests.items() if digest not in kept.digests.values()]
     for track, recording in own.sounds.items():
         found += sound.own_sound(track, recording, kept.sounds, alignment.segments)
     return list(dict.fromkeys(found))
 
 
-def _read(path: Path) -> _Tracks:
-    tracks = {track.index_in_file: track for track in videos.take(path).tracks}
-    with open_container(path) as container:
+def _read(file: Content) -> _Tracks:
+    if file.facts.format == video_webp.FORMAT:
+        return _Tracks({}, {})
+    tracks = {track.index_in_file: track for track in videos.take(file.path).tracks}
+    with open_container(file.path) as container:
         video = main_video(container)
         video.discard = Discard.all
         del tracks[video.index]

@@ -7,40 +7,38 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 from xxhash import xxh3_128_hexdigest
 
-from twinsight.core.media import formats
-from twinsight.core.media.display import HIGH_RANGE
+from twinsight.core.media.boxes import boxes
+from twinsight.core.media.frames import BROKEN
 from twinsight.core.media.inventory import trailers
 from twinsight.core.media.metadata import embedded
-from twinsight.core.media.photo import BROKEN, open_image
+from twinsight.core.media.photo import is_raw, open_image, transfer_of
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.inventory import Inventory, Item, Part
 
 # Any other format may hold what is not looked for here.
-_UNDERSTOOD = ("JPEG", "MPO", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "PPM")
+_UNDERSTOOD = ("JPEG", "MPO", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "JXL", "PPM", "TGA")
 _TIFF_LAYERS, _GEOTIFF = 37724, (33550, 33922, 34264, 34735)
 _MP_ENTRIES = 0xB002
 _AUXILIARY = {"gainmap": Part.GAIN_MAP, "depth": Part.DEPTH_MAP, "matte": Part.MATTE}
 _IN_XMP = {b"GDepth:": Part.DEPTH_MAP, b"GPano:ProjectionType": Part.PROJECTION}
 # A second eye's picture or a recording, which Google's cameras keep in XMP of many segments.
 _EXTENDED_XMP = re.compile(rb'G(?:Image|Audio):Data="([^"]{256})')
-_PNG_TRANSFER = re.compile(rb"\0\0\0\x04cICP.(.)", re.DOTALL)
 
 
 def take(path: Path) -> Inventory:
     with open_source(path) as source:
         data = source.read()
-    named_raw = formats.suffix_of(path.name) in formats.RAW
     with warnings.catch_warnings(action="ignore"):
         try:
-            image = open_image(io.BytesIO(data))
-        except (UnidentifiedImageError, *BROKEN):
-            return _of_raw(data)
-        if image.format == "TIFF" and (named_raw or {Base.DNGVersion, Base.SubIFDs} & {*image.getexif()}):
+            image = None if is_raw(path, io.BytesIO(data)) else open_image(io.BytesIO(data))
+        except BROKEN:
+            return Inventory(unread="it cannot be opened")
+        if image is None or (image.format == "TIFF" and Base.SubIFDs in image.getexif()):
             return _of_raw(data)
         return _of_image(image, data)
 
@@ -94,6 +92,8 @@ def _bit_depth(image: ImageFile.ImageFile, data: bytes) -> int:
             import pi_heif
 
             return int(pi_heif.open_heif(data).info["bit_depth"])
+        case "JXL":
+            return int(image.info["bit_depth"])
         case "PPM":
             return 16 if len(data) >= 2 * image.width * image.height * len(image.getbands()) else 8
     return 8
@@ -114,11 +114,13 @@ def _items(image: ImageFile.ImageFile, data: bytes) -> Iterator[Item]:
             yield Item(Part.LAYERS, xxh3_128_hexdigest(bytes(layers)))
         if georeference := [tags[tag] for tag in _GEOTIFF if tag in tags]:
             yield Item(Part.GEOREFERENCE, xxh3_128_hexdigest(repr(georeference).encode()))
-    elif image.format == "PNG" and (transfer := _PNG_TRANSFER.search(data)) and transfer[1][0] in HIGH_RANGE:
-        yield Item(Part.HDR)
+    elif b"jhgm" in image.info.get("boxes", ()):
+        yield Item(Part.GAIN_MAP)
     if image.has_transparency_data and any(image.convert("RGBA").getchannel("A").histogram()[:-1]):
         yield Item(Part.TRANSPARENCY)
-    if image.format != "MPO":
+    if transfer_of(image, io.BytesIO(data)):
+        yield Item(Part.HDR)
+    if image.format not in ("MPO", "PSD", "WEBP"):
         yield from _further_pictures(image)
 
 
@@ -127,14 +129,12 @@ def _heif_items(data: bytes) -> Iterator[Item]:
 
     # Reading a photo to show it turns these off.
     pi_heif.options.AUX_IMAGES = pi_heif.options.DEPTH_IMAGES = True
-    about, top = pi_heif.open_heif(data).info, dict(trailers.boxes(data))
+    about, top = pi_heif.open_heif(data).info, dict(boxes(data))
     parts = {part for kind in about["aux"] for word, part in _AUXILIARY.items() if word in kind.lower()}
     if about["depth_images"]:
         parts.add(Part.DEPTH_MAP)
     if b"tmap" in bytes(top.get(b"meta", b"")):  # ISO 21496's gain map, which libheif does not list.
         parts.add(Part.GAIN_MAP)
-    if about.get("nclx_profile", {}).get("transfer_characteristics") in HIGH_RANGE:
-        parts.add(Part.HDR)
     yield from map(Item, sorted(parts))
     if b"moov" in top:
         yield Item(Part.CLIP, xxh3_128_hexdigest(top[b"moov"]))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from xxhash import xxh3_128_hexdigest
 
+from twinsight.core.media.boxes import boxes
 from twinsight.core.media.progressive import segments
 from twinsight.core.model.inventory import Item, Part
 
@@ -18,18 +19,6 @@ _DEPTH_MAP = re.compile(rb"depthData|auxid:2|auxiliary:depth|GDepth:Data")
 # A further picture says what it is near its start.
 _HEADER_BYTES = 64 * 1024
 _MOVIE_BOXES = (b"ftyp", b"moov", b"mdat", b"free", b"wide", b"uuid", b"meta")
-
-
-def boxes(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
-    """The type and bytes of each top-level box of an MP4 or HEIF, for as long as they are well formed."""
-    start = 0
-    while len(data) - start >= 8:
-        size, kind = int.from_bytes(data[start : start + 4]), data[start + 4 : start + 8]
-        size = int.from_bytes(data[start + 8 : start + 16]) if size == 1 else size or len(data) - start
-        if size < 8 or start + size > len(data) or not kind.isalnum():
-            return
-        yield kind, memoryview(data)[start : start + size]
-        start += size
 
 
 def after_picture(data: bytes) -> bytes:

@@ -10,8 +10,8 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
+from twinsight.core.media.colour import HIGH_RANGE
 from twinsight.core.media.container import open_container
-from twinsight.core.media.display import HIGH_RANGE
 from twinsight.core.media.metadata import embedded
 from twinsight.core.media.video_stream import main_video
 from twinsight.core.model.errors import UnreadableError

@@ -88,7 +88,7 @@ def jpeg(image, **options):
     return data.getvalue()
 
 
-def repacked(path, sources, chapters=(), tags=None, languages=()):
+def repacked(path, sources, chapters=(), tags=None, languages=(), default_sound=0):
     """A file with every track of these files, none encoded again."""
     with av.open(path, "w") as target:
         opened = [av.open(source) for source in sources]
@@ -97,6 +97,8 @@ def repacked(path, sources, chapters=(), tags=None, languages=()):
         }
         for stream, language in zip(target.streams.audio, languages, strict=False):
             stream.metadata["language"] = language
+        for number, stream in enumerate(target.streams.audio):
+            stream.disposition = int(number == default_sound)
         target.metadata.update(tags or {})
         target.set_chapters(
             [

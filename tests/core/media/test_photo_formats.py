@@ -1,16 +1,21 @@
 """Each form of a photo is read upright, in its right shape and colours."""
 
+import io
 import struct
 import zlib
 
+import imagecodecs
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import ExifTags, Image, ImageOps
+import tifffile
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
-from tests.media import scene, write_photo, write_raw
+from tests.media import high_range, scene, write_photo, write_raw
+from twinsight.core.media.inventory import photos as inventory
 from twinsight.core.media.photo import read_photo
 from twinsight.core.model.errors import UnreadableError
+from twinsight.core.model.inventory import Part
 
 PICTURE = scene(5)
 IMAGE = Image.fromarray(PICTURE)
@@ -125,6 +130,104 @@ def test_a_first_page_or_frame_never_passes_for_the_whole_file(shelf):
             IMAGE.save(shelf / f"{seed}.{suffix}", save_all=True, append_images=more, duration=1000)
     IMAGE.save(shelf / "thumbnail.tiff", save_all=True, append_images=[IMAGE.resize((80, 60))])
     shelf.scan()
-    assert set(shelf.problems()) == {"1.tiff", "2.tiff", "1.webp", "2.webp"}
-    assert not {("1.png", "2.png")} & set(shelf.pairs())
+    assert set(shelf.problems()) == {"1.tiff", "2.tiff"}
+    assert {pair for pair in shelf.pairs() if "thumbnail.tiff" not in pair} >= {
+        ("1.png", "1.webp"),
+        ("2.png", "2.webp"),
+    }
+    assert not {("1.png", "2.png"), ("1.webp", "2.webp")} & set(shelf.pairs())
     assert_shows(shelf / "thumbnail.tiff")
+
+
+def photoshop(path):
+    head = b"8BPS" + struct.pack(">H6xHIIHH", 1, 3, IMAGE.height, IMAGE.width, 8, 3) + bytes(14)
+    path.write_bytes(head + b"".join(band.tobytes() for band in IMAGE.split()))
+
+
+def png_with_a_long_history(path):
+    (text := PngImagePlugin.PngInfo()).add_itxt("XML:com.adobe.xmp", "<a/>" * 600_000, zip=True)
+    IMAGE.save(path, pnginfo=text)
+
+
+WRITERS = {
+    "a.jxl": lambda path: path.write_bytes(imagecodecs.jpegxl_encode(PICTURE, distance=0.5, effort=1)),
+    "boxed.jxl": lambda path: path.write_bytes(
+        imagecodecs.jpegxl_encode(PICTURE * np.uint16(257), usecontainer=True, effort=1)
+    ),
+    "a.psd": photoshop,
+    "a.tga": IMAGE.save,
+    "packed.tga": lambda path: IMAGE.convert("RGBA").save(path, compression="tga_rle"),
+    "a.ppm": IMAGE.save,
+    "history.png": png_with_a_long_history,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_less_common_format_is_indexed_and_shown(shelf, name):
+    WRITERS[name](shelf / name)
+    shelf.scan()
+    assert shelf.files() == [name]
+    assert_shows(shelf / name)
+
+
+@pytest.mark.parametrize("size", [(8, 8), (37, 901), (640, 480), (1001, 3)])
+def test_a_jpeg_xl_of_any_shape_is_read_and_a_huge_one_refused(tmp_path, size, monkeypatch):
+    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode(scene(1, size), effort=1))
+    assert read_photo(path).pixels.shape == (*size[::-1], 3)
+    monkeypatch.setattr("twinsight.core.media.frames.MAX_PIXELS", 60)
+    with pytest.raises(UnreadableError, match=f"At {size[0]}×{size[1]} it is over the limit"):
+        read_photo(path)
+
+
+def write_jpeg_xl_raw(path, preview):
+    """A linear DNG as phones write them, with a thumbnail first."""
+    light = ((PICTURE / 255) ** 2.2 * 65535).astype(np.uint16)
+    about = [(50706, 1, 4, (1, 7, 0, 0)), (271, 2, None, "Acme"), (272, 2, None, "Box 1")]
+    with tifffile.TiffWriter(path) as file:
+        file.write(PICTURE[::8, ::8], subfiletype=1, subifds=1 + preview, extratags=about, metadata=None)
+        options = {"compression": 52546, "tile": (128, 128), "metadata": None}
+        file.write(light, photometric=34892, extratags=[(50717, 4, 3, (65535,) * 3)], **options)
+        if preview:
+            file.write(PICTURE, photometric="rgb", subfiletype=1, **options)
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize("name", ["a.dng", "a.tif"])
+def test_a_dng_with_jpeg_xl_data_is_a_raw_at_its_full_size(tmp_path, name, preview):
+    write_jpeg_xl_raw(tmp_path / name, preview)
+    photo = read_photo(tmp_path / name)
+    assert (photo.facts.format, photo.facts.camera, photo.pixels.shape) == (
+        "RAW",
+        "Acme Box 1",
+        PICTURE.shape,
+    )
+    assert np.corrcoef(photo.pixels.ravel(), PICTURE.ravel())[0, 1] > 0.95
+
+
+def test_a_raw_of_an_unknown_camera_is_matched_by_its_largest_preview(tmp_path):
+    previews = []
+    for image in IMAGE.reduce(4), IMAGE.transpose(Image.Transpose.ROTATE_90):
+        (exif := Image.Exif())[274] = 6
+        image.save(data := io.BytesIO(), "JPEG", quality=95, exif=exif)
+        previews.append(data.getvalue())
+    (path := tmp_path / "a.raf").write_bytes(b"NEWCAMERA" + bytes(999).join(previews) + bytes(9999))
+    assert_shows(path)
+    assert read_photo(path).facts.format == "RAW"
+    assert inventory.take(path).has(Part.RAW)
+
+
+def test_a_wide_profile_is_applied_whatever_it_is_called(tmp_path):
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    red, blue = (profile.index(tag) for tag in (b"rXYZ", b"bXYZ"))
+    profile[red : red + 4], profile[blue : blue + 4] = b"bXYZ", b"rXYZ"
+    path = write_photo(tmp_path / "a.png", PICTURE[..., ::-1], icc_profile=bytes(profile) + b"sRGB")
+    assert_shows(path)
+
+
+def test_a_high_dynamic_range_photo_is_tone_mapped(tmp_path):
+    coded = pillow_heif.from_pillow(Image.fromarray(high_range(PICTURE)))
+    coded.save(
+        tmp_path / "a.heic", quality=80, color_primaries=9, transfer_characteristics=16, matrix_coefficients=9
+    )
+    assert read_photo(tmp_path / "a.heic").pixels.std() == pytest.approx(PICTURE.std(), rel=0.25)
+    assert inventory.take(tmp_path / "a.heic").has(Part.HDR)

@@ -3,6 +3,7 @@
 import struct
 
 import av
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -39,6 +40,10 @@ def encoded(**options):
     return lambda path: write_video(path, FRAMES, 25, **options)
 
 
+def intra_refresh(path):
+    write_video(path, FRAMES, 25, prepare=setting(options={"x264-params": "intra-refresh=1:keyint=20"}))
+
+
 RATE = {"bit_rate": 600_000}
 FORMS = {
     "one-keyframe.mp4": encoded(keyframes=9999),
@@ -53,6 +58,12 @@ FORMS = {
     "av1.webm": encoded(codec="libsvtav1", prepare=setting(options={"preset": "12"})),
     "high-dynamic-range.mov": high_dynamic_range,
     "animation.gif": animation,
+    "animation.webp": animation,
+    "no-container.h264": encoded(),
+    "intra-refresh.mp4": intra_refresh,
+    "ycgco.mkv": encoded(prepare=setting(colorspace=8)),
+    "constant-luminance.mkv": encoded(prepare=setting(colorspace=10)),
+    "ictcp.mkv": encoded(prepare=setting(colorspace=14)),
     "absurd-duration.mkv": absurd_duration,
     "dark.mp4": lambda path: write_video(path, [frame // 7 for frame in FRAMES], 25, crf=16),
 }
@@ -70,6 +81,26 @@ def test_a_form_is_a_whole_copy_of_its_original(shelf, name):
         assert video.facts.damaged == name.startswith("absurd")
         brightness = video.frame_at(2).pixels.mean()
     assert name == "dark.mp4" or brightness == pytest.approx(FRAMES[50].mean(), abs=16)
+
+
+@pytest.mark.parametrize("name", ["intra-refresh.mp4", "no-container.h264"])
+def test_a_seek_lands_on_the_frame_that_was_asked_for(tmp_path, name):
+    FORMS[name](tmp_path / name)
+    with open_video(tmp_path / name) as video:
+        for number in 85, 22, 0, 41, 99:
+            frame = video.frame_at(number / 25)
+            assert frame.time == pytest.approx(number / 25)
+            assert np.argmin([np.abs(frame.pixels - each.astype(int)).mean() for each in FRAMES]) == number
+
+
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
+def test_a_transparent_animation_lies_on_white(tmp_path, suffix):
+    frames = [Image.new("RGBA", (64, 48)) for _ in range(3)]
+    for n, frame in enumerate(frames):
+        frame.paste((200, 0, 0, 255), (20 + n, 20, 40, 40))
+    frames[0].save(path := tmp_path / f"a.{suffix}", save_all=True, append_images=frames[1:], duration=100)
+    with open_video(path) as video:
+        assert [frame.pixels[2, 2].min() > 250 for frame in video.frames()] == [True] * 3
 
 
 def test_an_unfinished_download_is_indexed_as_far_as_it_plays_and_marked(shelf):
