@@ -58,6 +58,7 @@ class Command(Enum):
     EXPORT = Row("Export labels…", Menu.FILE, "Labels", ("Ctrl+E",), icon="export")
     IMPORT_LABELS = Row("Import labels…", Menu.FILE, "Labels", ("Ctrl+I",), icon="import")
     IMPORT_LISTINGS = Row("Import listings…", Menu.FILE, "Labels", icon="import")
+    REVIEWERS = Row("Reviewers…", Menu.FILE, "Labels")
     SAVE_REPORT = Row("Save the threshold report…", Menu.FILE, "Labels", ("Ctrl+S",), Tab.THRESHOLD)
 
     QUIT = Row("Quit", Menu.FILE, "Window", ("Ctrl+Q",))
@@ -79,6 +80,7 @@ class Command(Enum):
     SELECT_ALL = _review("Select all", Menu.EDIT, "Queue", "Ctrl+A")
     SEARCH = _review("Search paths", Menu.EDIT, "Queue", "Ctrl+F", "/")
     FILTERS = _review("More filters", Menu.EDIT, "Queue", "Ctrl+Shift+F", icon="filter", checkable=True)
+    HARD_NEGATIVES = Row("Review hard negatives", Menu.EDIT, "Queue")
     BACK_TO_QUEUE = _review("Back to the queue", None, "Queue", "Esc")
 
     SIDE_BY_SIDE = _review("Side by side", Menu.VIEW, "Compare", "1", icon="side-by-side", checkable=True)

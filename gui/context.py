@@ -52,6 +52,12 @@ class Context(QObject):
         """Say that something failed. It stays until it is dismissed."""
         self.message.emit(text, True)
 
+    def set_reviewer(self, name: str | None) -> None:
+        """Record verdicts in this name, which the title shows. None is the system's user."""
+        self.library.reviewer = name
+        parts = wording.shown(self.library.path.stem), name, "Twinsight"
+        self.window.setWindowTitle(" — ".join(filter(None, parts)))
+
     def review(self, selection: Selection) -> None:
         """Go to Review, narrowed to these pairs."""
         self.review_requested.emit(selection)

@@ -33,9 +33,9 @@ class Desktop(QObject):
     window: MainWindow
     _warned = Signal(str)
 
-    def __init__(self, app: QApplication, pictures: Pictures) -> None:
+    def __init__(self, app: QApplication, pictures: Pictures, reviewer: str | None = None) -> None:
         super().__init__()
-        self._app, self._pictures = app, pictures
+        self._app, self._pictures, self._reviewer = app, pictures, reviewer
         path = user_config_path("twinsight", appauthor=False) / "window.ini"
         self.settings = QSettings(str(path), QSettings.Format.IniFormat)
         self._warned.connect(self._show_warning, Qt.ConnectionType.QueuedConnection)
@@ -83,6 +83,7 @@ class Desktop(QObject):
             path, folders, thresholds = found
             old = self.window
             if path.absolute() != old.context.library.path:
+                self._reviewer = old.context.library.reviewer
                 old.put_away()
                 self._show(path, thresholds)
                 old.close()
@@ -114,6 +115,7 @@ class Desktop(QObject):
 
     def _show(self, path: Path, thresholds: dict[Kind, Threshold]) -> None:
         self.window = window = MainWindow(OpenLibrary(path, thresholds), self._pictures, self.settings)
+        window.context.set_reviewer(self._reviewer or str(self.settings.value("review/reviewer", "")) or None)
         actions = window.context.actions
         actions.bind(Command.NEW_LIBRARY, partial(self._choose_library, new=True))
         actions.bind(Command.OPEN_LIBRARY, partial(self._choose_library, new=False))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from twinsight.core.cli.options import PATH, library_option
+from twinsight.core.cli.options import PATH, library_option, reviewer_option
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 @click.command("open", short_help="Open the window (the default).")
 @click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
+@reviewer_option
 @library_option
-def open_(folders: Sequence[Path], library: Path | None) -> None:
+def open_(folders: Sequence[Path], reviewer: str | None, library: Path | None) -> None:
     """Open the window, and index the folders behind it (the default)."""
     for folder in folders:
         if not folder.is_dir():
@@ -29,7 +30,7 @@ def open_(folders: Sequence[Path], library: Path | None) -> None:
     from twinsight.gui.startup import start_qt
 
     app = start_qt()
-    with running(app, library, [folder.absolute() for folder in folders]):
+    with running(app, library, [folder.absolute() for folder in folders], reviewer):
         app.exec()
 
 
@@ -48,7 +49,9 @@ def demo(library: Path | None) -> None:
 
 
 @contextmanager
-def running(app: "QApplication", library: Path | None, folders: list[Path]) -> Iterator["Desktop"]:
+def running(
+    app: "QApplication", library: Path | None, folders: list[Path], reviewer: str | None = None
+) -> Iterator["Desktop"]:
     """The window and its worker processes."""
     gc.disable()
     from twinsight.gui.pictures import Pictures
@@ -60,7 +63,7 @@ def running(app: "QApplication", library: Path | None, folders: list[Path]) -> I
         from twinsight.gui.desktop import Desktop
 
         gc.freeze()  # What the imports made stays for good, so no collection need look through it.
-        desktop = Desktop(app, pictures)
+        desktop = Desktop(app, pictures, reviewer)
         desktop.start(library, folders)
         errors.install(desktop.warn)
         yield desktop

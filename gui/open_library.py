@@ -59,6 +59,7 @@ class OpenLibrary(QObject):
         super().__init__()
         self.path = path.absolute()
         self.thresholds = thresholds
+        self.reviewer: str | None = None
         self._unsaved: list[tuple[Kind, Threshold]] = []
         self._rest = QTimer(self, singleShot=True, interval=THRESHOLD_REST_MS)
         self._rest.timeout.connect(self._save_thresholds)
@@ -161,6 +162,7 @@ class OpenLibrary(QObject):
         while (job := queue.get()) and not self.closed:
             try:
                 library = library or Library(self.path)
+                library.reviewer = self.reviewer
                 with library.explaining():
                     outcome = job, job.work(library), None
             except Exception as error:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
-from twinsight.gui import screens, wording
+from twinsight.gui import screens
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
@@ -33,7 +33,6 @@ _SHOW = {
 class MainWindow(QWidget):
     def __init__(self, library: OpenLibrary, pictures: Pictures, settings: QSettings) -> None:
         super().__init__()
-        self.setWindowTitle(f"{wording.shown(library.path.stem)} — Twinsight")
         self.setWindowIcon(icon("twinsight"))
         self.setAcceptDrops(True)
         self.context = context = Context(self, library, pictures, settings)

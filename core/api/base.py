@@ -13,6 +13,7 @@ from twinsight.core.library import files, folders
 from twinsight.core.library.database import Library
 from twinsight.core.library.files import File
 from twinsight.core.model.errors import TwinsightError
+from twinsight.core.model.reviewers import reviewer_name
 
 AnyPath = str | PathLike[str]
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -58,6 +59,17 @@ class Base:
     @property
     def path(self) -> Path:
         return self.database.path
+
+    @property
+    def reviewer(self) -> str:
+        """In whose name verdicts are recorded. It can be set, and starts as the system's user."""
+        from twinsight.core.review import verdicts
+
+        return verdicts.reviewer(self.database)
+
+    @reviewer.setter
+    def reviewer(self, name: str) -> None:
+        self.database.reviewer = reviewer_name(name)
 
     @contextmanager
     def _using(self) -> Iterator[Library]:

@@ -1,11 +1,11 @@
 """Exporting and importing labels, and importing listings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from twinsight.core.api.base import AnyPath, Base, as_path, one_of
 from twinsight.core.model.errors import TwinsightError
-from twinsight.core.model.exports import Preset
+from twinsight.core.model.exports import Negatives, Preset, Verdicts
 
 if TYPE_CHECKING:
     from twinsight.core.exchange.importing import Plan
@@ -21,14 +21,23 @@ class Exchange(Base):
         inferred: bool = False,
         split: Sequence[float] | None = None,
         seed: int = 0,
+        verdicts: str = Verdicts.CURRENT,
+        add: str | Iterable[str] = (),
     ) -> "Selection":
-        """Write the labelled pairs. `split` is the shares of the train, validation and test sets."""
+        """Write the labelled pairs. `split` is the shares of the train, validation and test sets.
+
+        `verdicts` is "current", "settled" or "everyone". `add` takes "variant" and "nearest", for
+        model-labelled negatives.
+        """
         from twinsight.core.exchange import exporting
         from twinsight.core.exchange.selection import Options
         from twinsight.core.exchange.splitting import Split
 
         sets = None if split is None else Split(tuple(split), seed)
-        options = Options(one_of(Preset, preset) if preset else None, inferred, sets)
+        added = [one_of(Negatives, one) for one in ([add] if isinstance(add, str) else add)]
+        options = Options(
+            one_of(Preset, preset) if preset else None, inferred, sets, one_of(Verdicts, verdicts), added
+        )
         with self._using() as library:
             return exporting.export(library, as_path(file), options, self.job)
 

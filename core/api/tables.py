@@ -1,22 +1,55 @@
 """What a scan found, as rows whose fields are the commands' columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from twinsight.core.api.base import Base
+from twinsight.core.api.base import AnyPath, Base, as_path, one_of
 from twinsight.core.library import folders, problems, reports
 from twinsight.core.library.problems import Problem
 from twinsight.core.library.reports import FileRow, FolderRow, PairRow
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Relation
+
+if TYPE_CHECKING:
+    from twinsight.core.review.leaks import Leaks
 
 
 class Tables(Base):
-    def pairs(self, all: bool = False) -> list[PairRow]:
-        """The pairs within the threshold, closest first. With `all`, every candidate."""
-        return list(self.iter_pairs(all))
+    def pairs(
+        self,
+        all: bool = False,
+        between: tuple[AnyPath, AnyPath] | None = None,
+        relation: str | Iterable[str] = (),
+        kind: str | None = None,
+    ) -> list[PairRow]:
+        """The pairs within the threshold, closest first. With `all`, every candidate.
 
-    def iter_pairs(self, all: bool = False) -> Iterator[PairRow]:
+        `between` keeps those with a file under each of two folders. A `relation` that lies beyond the
+        threshold needs no `all`.
+        """
+        return list(self.iter_pairs(all, between, relation, kind))
+
+    def iter_pairs(
+        self,
+        all: bool = False,
+        between: tuple[AnyPath, AnyPath] | None = None,
+        relation: str | Iterable[str] = (),
+        kind: str | None = None,
+    ) -> Iterator[PairRow]:
         """The same, one at a time, for a library too large to list in memory."""
+        relations = {one_of(Relation, one) for one in ([relation] if isinstance(relation, str) else relation)}
+        beyond = all or not relations.isdisjoint((Relation.VARIANT, Relation.UNRELATED))
         with self._using() as library:
-            yield from reports.pairs(library, beyond_threshold=all)
+            sides = reports.two_folders(library, *map(as_path, between)) if between else None
+            yield from reports.pairs(library, beyond, sides, relations, one_of(Kind, kind) if kind else None)
+
+    def leaks(self, train: AnyPath, test: AnyPath, kind: str | None = None) -> "Leaks":
+        """The files under `test`, as lists of paths: `affected` by a copy under `train`, or `clean`."""
+        from twinsight.core.review import leaks
+
+        with self._using() as library:
+            sides = reports.two_folders(library, as_path(train), as_path(test))
+            return leaks.find(library, sides, one_of(Kind, kind) if kind else None)
 
     def files(self) -> list[FileRow]:
         """The indexed files, in the order of first sight."""

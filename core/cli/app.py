@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from twinsight.core.cleanup.trash import Trash
-from twinsight.core.cli import check, cleanup, exchange, listings, recover, scan, tables, threshold
+from twinsight.core.cli import check, cleanup, exchange, listings, recover, reviewing, scan, tables, threshold
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -26,6 +26,9 @@ COMMANDS = [
     threshold.threshold,
     exchange.export,
     exchange.import_labels,
+    reviewing.negatives,
+    reviewing.agreement,
+    reviewing.disagreements,
     listings.listings,
 ]
 

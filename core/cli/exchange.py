@@ -5,9 +5,16 @@ from pathlib import Path
 
 import click
 
-from twinsight.core.cli.options import PATH, OneOf, encoding_option, library_option, open_library
+from twinsight.core.cli.options import (
+    PATH,
+    OneOf,
+    encoding_option,
+    library_option,
+    open_library,
+    reviewer_option,
+)
 from twinsight.core.cli.output import print_table, say
-from twinsight.core.model.exports import Preset
+from twinsight.core.model.exports import Negatives, Preset, Verdicts
 
 
 @click.command
@@ -17,10 +24,29 @@ from twinsight.core.model.exports import Preset
 )
 @click.option("--inferred", is_flag=True, help="Add the verdicts that follow from the labels, marked.")
 @click.option("--split", metavar="80/10/10", help="Shares of the train, validation and test sets.")
-@click.option("--seed", default=0, metavar="N", help="The same seed gives the same split. Default: 0.")
+@click.option("--seed", default=0, metavar="N", help="Another seed starts another split. Default: 0.")
+@click.option(
+    "--verdicts",
+    type=OneOf(Verdicts),
+    default=Verdicts.CURRENT,
+    help="Each pair's label (the default), only the undisputed ones, or a row for each reviewer.",
+)
+@click.option(
+    "--add",
+    type=OneOf(Negatives),
+    multiple=True,
+    help="Add such unlabelled pairs as distinct, marked as model-labelled. May be repeated.",
+)
 @library_option
 def export(
-    file: Path, preset: Preset | None, inferred: bool, split: str | None, seed: int, library: Path | None
+    file: Path,
+    preset: Preset | None,
+    inferred: bool,
+    split: str | None,
+    seed: int,
+    verdicts: Verdicts,
+    add: tuple[Negatives, ...],
+    library: Path | None,
 ) -> None:
     """Write the labelled pairs, rejections included.
 
@@ -28,23 +54,27 @@ def export(
     """
     shares = None if split is None else list(map(float, re.findall(r"-?\d*\.?\d+", split)))
     with open_library(library) as opened:
-        selection = opened.export(file, preset, inferred, shares, seed)
+        selection = opened.export(file, preset, inferred, shares, seed, verdicts, add)
     say(f"Wrote {file}. {' '.join(selection.describe())}")
 
 
 @click.command("import-labels")
 @click.argument("file", type=PATH)
-@click.option("--replace", is_flag=True, help="Where the library disagrees, take the table's verdict.")
+@click.option("--replace", is_flag=True, help="Settle disagreements by taking the table's verdict.")
 @click.option("--skip-missing", is_flag=True, help="Pass over rows whose files are not in the library.")
+@reviewer_option
 @encoding_option
 @library_option
-def import_labels(file: Path, replace: bool, skip_missing: bool, encoding: str, library: Path | None) -> None:
+def import_labels(
+    file: Path, replace: bool, skip_missing: bool, reviewer: str | None, encoding: str, library: Path | None
+) -> None:
     """Read labels from a table, and print any disagreements.
 
     FILE is CSV, xlsx, JSON Lines or Parquet. It needs the columns path_a, path_b and verdict. The whole
-    import is one undo step.
+    import is one undo step. Rows that name no reviewer are --reviewer's.
     """
     with open_library(library) as opened:
+        opened.reviewer = reviewer or opened.reviewer
         plan = opened.import_labels(file, replace, skip_missing, encoding)
     say(plan.describe())
     if plan.disagreements:
@@ -72,6 +102,7 @@ def import_labels(file: Path, replace: bool, skip_missing: bool, encoding: str, 
                 for d in plan.disagreements
             ),
         )
-    if plan.replacements:
-        kept = "The library's own verdicts were kept. Pass --replace to take the table's."
-        say(f"{len(plan.replacements):,} replaced." if replace else kept)
+    if replace and plan.replacements:
+        say(f"{len(plan.replacements):,} replaced.")
+    elif plan.replacements and plan.disagreements:
+        say("The library's own verdicts stay the labels. Pass --replace to take the table's.")

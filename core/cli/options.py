@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from twinsight.core.model.reviewers import reviewer_name
+
 if TYPE_CHECKING:
     from twinsight.core.api.session import Session
 
@@ -15,6 +17,12 @@ ANY_PATH = click.Path(path_type=Path, readable=False)
 
 library_option = click.option(
     "--library", type=PATH, metavar="FILE", help="The library. Default: the one in your data folder."
+)
+reviewer_option = click.option(
+    "--reviewer",
+    metavar="NAME",
+    callback=lambda _context, _option, name: None if name is None else reviewer_name(name),
+    help="In whose name verdicts are recorded. Default: your user name.",
 )
 encoding_option = click.option(
     "--encoding",

@@ -1,14 +1,17 @@
 """Exporting labelled pairs."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from twinsight.core.exchange import dataset, ground_truth, records, writing
+from twinsight.core.exchange.escaping import path_text
 from twinsight.core.exchange.selection import Options, Selection, select
 from twinsight.core.exchange.writing import Record
 from twinsight.core.indexing.hashing import hash_labelled
 from twinsight.core.jobs.progress import Job
+from twinsight.core.library import splits
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import LibraryError, TwinsightError
 from twinsight.core.model.exports import Preset
@@ -59,4 +62,15 @@ def export(library: Library, target: Path, options: Options, job: Job | None = N
         else:
             rows = (records.record(selection, *one) for one in pairs)
             writing.writer_for(stage)(stage, records.columns(selection), rows)
+        # Before the files take their places, so that no set is handed out that the library does not know.
+        if options.split:
+            sets = {end: entry.split for entry in selection.entries if entry.split for end in entry.key}
+            if new := {end: sets[end] for end in sets.keys() - splits.load(library, str(options.split))}:
+                splits.add(library, str(options.split), new)
     return selection
+
+
+def write_paths(target: Path, paths: Iterable[Path]) -> None:
+    """A table with the one column `path`."""
+    with writing.staged(target.resolve()) as stage:
+        writing.writer_for(stage)(stage, ["path"], ({"path": path_text(path)} for path in paths))

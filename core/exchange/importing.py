@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -17,7 +17,9 @@ from twinsight.core.exchange.tables import Columns, Row, TableError
 from twinsight.core.library import files, labels, listings, lookup
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Label, PairKey, Verdict
+from twinsight.core.model.pairs import Label, PairKey, Role, Verdict
+from twinsight.core.model.reviewers import Agreement, Opinions
+from twinsight.core.model.text import folded
 from twinsight.core.review import candidates, verdicts
 
 _COLUMNS = Columns(
@@ -43,23 +45,25 @@ class Disagreement:
 
 @dataclass
 class Plan:
-    """What a table would change. `missing` are the rows whose files are not in the library."""
+    """What a table would change. `missing` are the rows whose files are not in the library.
+
+    `aside` are further reviewers' verdicts, and `replacements` the labels to take if the table is to win.
+    """
 
     new: list[Label] = field(default_factory=list)
+    aside: list[Label] = field(default_factory=list)
+    replacements: list[Label] = field(default_factory=list)
     known: int = 0
     without_verdict: int = 0
     disagreements: list[Disagreement] = field(default_factory=list)
     missing: list[TableError] = field(default_factory=list)
 
-    @property
-    def replacements(self) -> list[Label]:
-        return [found.theirs for found in self.disagreements if found.other_line is None]
-
     def describe(self) -> str:
         counts = {
             "already there": self.known,
             "in disagreement": len(self.disagreements),
-            "inferred or without a verdict": self.without_verdict,
+            "kept as a further reviewer's": len(self.aside),
+            "inferred, model-labelled or without a verdict": self.without_verdict,
             "for files that are not in the library": len(self.missing),
         }
         others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
@@ -75,7 +79,7 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
         try:
             if not (row["path_b"] or row["content_id_b"]) or not (row["path_a"] or row["content_id_a"]):
                 raise ValueError("it does not name two files.")
-            if not row["verdict"] or _is_inferred(row["inferred"]):
+            if not row["verdict"] or _is_set(row, "inferred") or _is_set(row, "model_labelled"):
                 planned.without_verdict += 1
                 continue
             verdict, time = _verdict(row["verdict"]), _time(row["time"]) or when
@@ -89,31 +93,59 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
         except (ValueError, OverflowError) as error:
             raise TableError(table, str(error), row.line) from error
         else:
-            rows[key].append((row, Label(key, verdict, row["reviewer"] or who, time, row["note"])))
+            rows[key].append(
+                (row, Label(key, verdict, " ".join(row["reviewer"].split()) or who, time, row["note"]))
+            )
 
-    current = labels.load(library, rows)
-    for key, [(first, label), *later] in rows.items():
-        paths = first["path_a"] or first["content_id_a"], first["path_b"] or first["content_id_b"]
-        if clashes := [(row, other) for row, other in later if other.verdict is not label.verdict]:
-            planned.disagreements += [Disagreement(r.line, paths, o, label, first.line) for r, o in clashes]
-        elif key not in current:
-            planned.new.append(label)
-        elif current[key].verdict is label.verdict:
-            planned.known += 1
-        else:
-            planned.disagreements.append(Disagreement(first.line, paths, label, current[key]))
+    current, known = labels.load(library, rows), labels.opinions(library, rows)
+    for key, given in rows.items():
+        _plan_pair(planned, given, current.get(key), known.get(key, Opinions()))
     return planned
 
 
+def _plan_pair(planned: Plan, given: list[tuple[Row, Label]], current: Label | None, known: Opinions) -> None:
+    first, label = given[0]
+    paths = first["path_a"] or first["content_id_a"], first["path_b"] or first["content_id_b"]
+    by_reviewer = {folded(one.reviewer): one for _, one in reversed(given)}
+    fresh = [
+        replace(one, role=Role.ASIDE)
+        for name, one in reversed(by_reviewer.items())
+        if not ((earlier := known.of(name)) and earlier.verdict is one.verdict)
+        and not (current and folded(current.reviewer) == name)
+    ]
+    if clashes := [(row, other) for row, other in given if other.verdict is not label.verdict]:
+        planned.disagreements += [Disagreement(r.line, paths, o, label, first.line) for r, o in clashes]
+        # Two reviewers' verdicts are both kept, and neither becomes the label. One reviewer's two are a slip.
+        if all(by_reviewer[folded(one.reviewer)].verdict is one.verdict for _, one in given):
+            planned.aside += fresh
+    elif current is None and not known.contested:
+        planned.new.append(label)
+        planned.aside += [one for one in fresh if one.reviewer != label.reviewer]
+    else:
+        planned.aside += fresh
+        other = current or next(one for one in known.given if one.verdict is not label.verdict)
+        if other.verdict is label.verdict or (known.settlement and not fresh and known.of(label.reviewer)):
+            planned.known += 1
+        else:
+            planned.disagreements.append(Disagreement(first.line, paths, label, other))
+        if other.verdict is not label.verdict or known.agreement is Agreement.DISPUTED:
+            role = Role.SETTLEMENT if known.without(label.reviewer) else None
+            planned.replacements.append(replace(label, role=role))
+
+
 def apply(library: Library, planned: Plan, replace_labels: bool = False) -> int:
-    """Record a plan's labels as one undo step, and return how many there were."""
+    """Record a plan's verdicts as one undo step, and return on how many pairs."""
     with library.transaction():
         labelled_since = labels.load(library, [label.key for label in planned.new])
-        wanted = [label for label in planned.new if label.key not in labelled_since]
-        chosen = {label.key: label for label in wanted + (planned.replacements if replace_labels else [])}
-        candidates.add(library, chosen)
-        verdicts.record(library, list(chosen.values()))
-    return len(chosen)
+        replacements = planned.replacements if replace_labels else []
+        # Whoever settles a disagreement has seen the verdicts, and gives no independent one.
+        known = labels.opinions(library, [label.key for label in replacements])
+        settling = {key for key, opinions in known.items() if opinions.contested}
+        chosen = [label for label in planned.new if label.key not in labelled_since]
+        chosen += [label for label in planned.aside if label.key not in settling] + replacements
+        candidates.add(library, keys := dict.fromkeys(label.key for label in chosen))
+        verdicts.record(library, chosen)
+    return len(keys)
 
 
 def _verdict(text: str) -> Verdict:
@@ -122,10 +154,10 @@ def _verdict(text: str) -> Verdict:
     raise ValueError(f"“{text}” is not a verdict. Use duplicate, distinct or unsure; or yes and no.")
 
 
-def _is_inferred(text: str) -> bool:
+def _is_set(row: Row, column: str) -> bool:
     """A spreadsheet in another language saves `true` as WAHR or VRAI, which must not pass for `false`."""
-    if text and text.casefold() not in _YES + _NO:
-        raise ValueError(f"“{text}” under inferred is unclear. Use true or false.")
+    if (text := row[column]) and text.casefold() not in _YES + _NO:
+        raise ValueError(f"“{text}” under {column} is unclear. Use true or false.")
     return text.casefold() in _YES
 
 

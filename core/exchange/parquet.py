@@ -39,6 +39,7 @@ def write(path: Path, columns: Sequence[str], records: Iterable[dict[str, object
     types = dict.fromkeys(("dhash_distance", "matcher_version", "group_a", "group_b"), arrow.int64()) | {
         "distance": arrow.float64(),
         "inferred": arrow.bool_(),
+        "model_labelled": arrow.bool_(),
         "alignment": arrow.struct(alignment),
         "segments": arrow.list_(numbers),
     }

@@ -18,12 +18,13 @@ _COLUMNS = (
     *("matcher_version", "extent", "alignment", "segments", "group_a", "group_b"),
     *("reviewer", "time", "note", "inferred"),
 )
+_LATER_COLUMNS = ("relation", "agreement", "all_verdicts", "model_labelled")
 # Pairs loaded at a time. More saves few queries, and holds up the window's thread for longer.
 BATCH = 250
 
 
 def columns(selection: Selection) -> tuple[str, ...]:
-    return (*_COLUMNS, *(["split"] if selection.options.split else []), "relation")
+    return (*_COLUMNS, *(["split"] if selection.options.split else []), *_LATER_COLUMNS)
 
 
 def with_pairs(library: Library, entries: Sequence[Entry], job: Job) -> Iterator[tuple[Entry, Pair]]:
@@ -45,6 +46,7 @@ def with_pairs(library: Library, entries: Sequence[Entry], job: Job) -> Iterator
 
 def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
     label, alignment, (path_a, path_b) = entry.label, pair.alignment, pair.paths
+    opinions = selection.opinions_on(entry.key)
     alignment = None if pair.kind is Kind.LISTING else alignment
     return {
         "path_a": path_text(path_a),
@@ -64,7 +66,10 @@ def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
         "reviewer": label.reviewer if label else "",
         "time": label.time.isoformat() if label else None,
         "note": label.note if label else "",
-        "inferred": label is None,
+        "inferred": entry.inferred,
+        "agreement": opinions.agreement.value,
+        "all_verdicts": opinions.describe(),
+        "model_labelled": entry.model_labelled,
         "split": entry.split,
         "relation": pair.relation.value if pair.relation else None,
     }

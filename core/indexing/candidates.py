@@ -13,13 +13,10 @@ from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.matching.search.dhash_search import COMPLETE_TO, DhashIndex
 from twinsight.core.matching.search.view_search import ViewIndex
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Measure
+from twinsight.core.model.pairs import DEFAULT_THRESHOLD, FULL_GROUP, Measure
 from twinsight.core.signature.hashes import VIDEO_SLOTS
 from twinsight.core.signature.signature import VIEW, Signature
 
-# A group up to this size has every pair listed. A file gets no more candidates than this of each kind,
-# so that a larger group costs in proportion to its size.
-FULL_GROUP = 32
 # A compilation belongs to many groups, so a file gets room for another with every so many views.
 _VIEWS_A_GROUP = 160
 # Pairs this many times past the complete radius are kept where the same look-up meets them.

@@ -3,9 +3,8 @@
 import heapq
 from collections.abc import Mapping
 
-from twinsight.core.indexing.candidates import FULL_GROUP
 from twinsight.core.model.disjoint_sets import DisjointSets
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.pairs import FULL_GROUP, PairKey
 
 
 class ComparisonQueue:

@@ -66,6 +66,7 @@ class Library:
                 f" has {sqlite3.sqlite_version}. Use a newer Python, such as one from `uv python install`."
             )
         self.path = path.absolute()
+        self.reviewer: str | None = None  # Whose verdicts this connection records. None is the system's user.
         self.read_only = os.path.exists(path) and not all(
             os.access(needed, os.W_OK) for needed in (path, self.path.resolve().parent)
         )

@@ -102,3 +102,12 @@ def not_companions(library: Library) -> str:
         " AND (length(one.path) != length(other.path) OR substr(one.path, -3) != substr(other.path, -3))"
         " AND belong_together(one.path, other.path)))"
     )
+
+
+def unlabelled_variants(library: Library) -> list[PairKey]:
+    """Look-alikes beyond the threshold that nobody has labelled, the closest first."""
+    rows = library.sql.execute(
+        "SELECT a, b FROM listed_pairs LEFT JOIN labels USING (a, b) WHERE relation = 'variant'"
+        f" AND verdict IS NULL AND NOT {settings.within_thresholds(library)} ORDER BY distance, a, b"
+    )
+    return list(map(PairKey._make, rows))

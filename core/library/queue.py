@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinsight.core.library import links
+from twinsight.core.library import folders, links, reports
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Kind
-from twinsight.core.model.filters import Filter, Show
+from twinsight.core.model.filters import Between, Filter, Show
 from twinsight.core.model.pairs import PairKey, Verdict
 from twinsight.core.model.text import folded
 
@@ -104,6 +104,8 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
         conditions.append(f"{wanted.measure} <= :high")
     if wanted.whole is not None:
         conditions.append(f"extent {'=' if wanted.whole else '!='} 'whole'")
+    if wanted.relation:
+        conditions.append(f"relation = '{wanted.relation}'")
     if wanted.keys is not None:
         conditions.append(_KEYS)
         values["keys"] = json.dumps(wanted.keys)
@@ -125,4 +127,9 @@ def _conditions(library: Library, wanted: Filter) -> tuple[str, list[str], dict[
         for name, test in on_paths.items()
     ]
     conditions += [f"(a IN {name} OR b IN {name})" for name in on_paths]
+    if wanted.between:
+        for side in 0, 1:
+            test = reports.on_side(Between(*map(folders.real_path, wanted.between)), side)
+            tables.append(f"side{side} AS MATERIALIZED (SELECT content_id FROM files WHERE {test})")
+        conditions.append("((+a IN side0 AND +b IN side1) OR (+a IN side1 AND +b IN side0))")
     return f"WITH {', '.join(tables)}" if tables else "", conditions, values

@@ -1,5 +1,6 @@
 """Replacing a damaged library by its latest backup, with whatever later work can still be read."""
 
+import re
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -11,9 +12,10 @@ from twinsight.core.library.database import Library
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 
-def _take(table: str, condition: str = "TRUE", clash: str = "REPLACE", columns: str = "*") -> str:
-    source = f"SELECT {columns} FROM damaged.{table} NOT INDEXED WHERE {condition}"
-    return f"INSERT OR {clash} INTO main.{table} {source}"
+def _take(table: str, condition: str = "TRUE", clash: str = "REPLACE", columns: str = "") -> str:
+    """`<table>` stands for the columns that both files have, as the damaged one may be older."""
+    source = f"SELECT {columns or f'<{table}>'} FROM damaged.{table} NOT INDEXED WHERE {condition}"
+    return f"INSERT OR {clash} INTO main.{table} {'' if columns else f'(<{table}>)'} {source}"
 
 
 _KNOWN = "<= (SELECT max(id) FROM main.contents)"
@@ -31,6 +33,7 @@ _RESCUED = (
         _take("steps"),
         _take("label_history", f"b {_KNOWN} ORDER BY id", "IGNORE"),
     ),
+    (_take("splits", f"content_id {_KNOWN}", "IGNORE"),),
     (_take("keepers", f"content_id {_KNOWN}"),),
     (_take("overrides", f"max(content_id, keeper_id) {_KNOWN}"),),
     (_take("cleanups"), _take("journal", f"max(coalesce(content_id, 0), coalesce(keeper_id, 0)) {_KNOWN}")),
@@ -114,5 +117,12 @@ def _rescue(mended: Path, damaged: Path) -> int:
         for part in _RESCUED:
             with suppress(sqlite3.DatabaseError), sql:
                 for statement in part:
-                    sql.execute(statement)
+                    sql.execute(re.sub(r"<(\w+)>", lambda table: _shared_columns(sql, table[1]), statement))
         return int(sql.execute(history).fetchone()[0] - before)
+
+
+def _shared_columns(sql: sqlite3.Connection, table: str) -> str:
+    query = " INTERSECT ".join(
+        f"SELECT name FROM pragma_table_info(?1, '{file}')" for file in ("main", "damaged")
+    )
+    return ", ".join(f'"{name}"' for (name,) in sql.execute(query, (table,)))

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from twinsight.core.library import settings
 from twinsight.core.library.database import DISTANCE_OR_FARTHEST, Library
 from twinsight.core.library.distribution import STEPS_PER_UNIT, Counts
 from twinsight.core.model.arrays import Array
@@ -108,12 +110,25 @@ def distances(library: Library, keys: Sequence[Sequence[int]]) -> list[float]:
     return [distance for (distance,) in rows]
 
 
-def edges(library: Library, kind: Kind) -> tuple[Array, Array, Array, Array]:
-    """Of every pair of two contents: both ids, its `distance`, and 1 if confirmed or -1 if rejected."""
+class Edges(NamedTuple):
+    """Pairs of two different contents, a column for each fact."""
+
+    a: Array
+    b: Array
+    distance: Array
+    within: Array
+    whole: Array
+    confirmed: Array
+    rejected: Array
+    labelled: Array
+
+
+def edges(library: Library, kind: Kind | None) -> Edges:
     rows = library.sql.execute(
-        f"SELECT a, b, {DISTANCE_OR_FARTHEST}, (verdict IS 'duplicate') - (verdict IS 'distinct')"
-        " FROM listed_pairs LEFT JOIN labels USING (a, b) WHERE +kind = ? AND a < b",
-        (kind.value,),
+        f"SELECT a, b, {DISTANCE_OR_FARTHEST}, {settings.within_thresholds(library)}, extent IS 'whole',"
+        " verdict IS 'duplicate', verdict IS 'distinct', verdict NOTNULL"
+        " FROM listed_pairs LEFT JOIN labels USING (a, b) WHERE kind = coalesce(?, kind) AND a < b",
+        (kind,),
     )
-    table = np.fromiter(rows, np.dtype("i8,i8,f8,i1"))
-    return table["f0"], table["f1"], table["f2"], table["f3"]
+    table = np.fromiter(rows, np.dtype("i8,i8,f8,?,?,?,?,?"))
+    return Edges._make(np.ascontiguousarray(table[name]) for name in table.dtype.names or ())

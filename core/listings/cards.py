@@ -45,7 +45,7 @@ def _with_listings(library: Library, card: Card) -> Card:
     photos = tuple(known[n] for n in a.photos), tuple(known[n] for n in b.photos)
     shared = len({one for one, _, link in across if link.matches})
     both = ListingPair((a, b), photos, _rows(a, b), _sentence(a, b, shared))
-    return Card(replace(pair, a=sides[0], b=sides[1], alignment=alignment), listings=both)
+    return replace(card, pair=replace(pair, a=sides[0], b=sides[1], alignment=alignment), listings=both)
 
 
 def _rows(a: Listing, b: Listing) -> list[FieldRow]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import Measure, PairKey
+from twinsight.core.model.pairs import Measure, PairKey, Relation
 
 
 class Show(StrEnum):
@@ -18,6 +19,13 @@ class Show(StrEnum):
     DISTINCT = "distinct"
     UNSURE = "unsure"
     INFERRED = "inferred"
+
+
+class Between(NamedTuple):
+    """Two folders, such as a training set and its test set. A file under both is the inner one's."""
+
+    first: Path
+    second: Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +44,5 @@ class Filter:
     low: float | None = None
     high: float | None = None
     keys: tuple[PairKey, ...] | None = None
+    relation: Relation | None = None
+    between: Between | None = None

@@ -11,6 +11,9 @@ from twinsight.core.model.files import Content, Kind
 
 # The `distance` at which a copy ends and a look-alike begins, unless a library sets its own.
 DEFAULT_THRESHOLD = 20.0
+# A group up to this size has every pair listed. A file gets no more candidates than this of each kind,
+# so that a larger group costs in proportion to its size.
+FULL_GROUP = 32
 
 
 class Verdict(StrEnum):
@@ -70,6 +73,13 @@ class PairKey(NamedTuple):
         return cls(min(one, other), max(one, other))
 
 
+class Role(StrEnum):
+    """What a verdict is, where it is not simply a reviewer's own and the pair's label."""
+
+    ASIDE = "aside"  # A reviewer's own, kept beside the pair's label.
+    SETTLEMENT = "settlement"  # The pair's label, which ends a disagreement.
+
+
 @dataclass(frozen=True, slots=True)
 class Label:
     """A person's verdict, with the distances that they saw."""
@@ -82,6 +92,7 @@ class Label:
     distance: float | None = None
     dhash_distance: int | None = None
     matcher_version: int | None = None
+    role: Role | None = None
 
 
 @dataclass(frozen=True, slots=True)

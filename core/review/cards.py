@@ -1,16 +1,17 @@
 """A pair with all that the review screen shows of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from twinsight.core.library import pairs, signatures
+from twinsight.core.library import labels, pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.media.requests import POSTER_SHARE
 from twinsight.core.model.alignment import Segment
 from twinsight.core.model.files import Kind
 from twinsight.core.model.listings import ListingPair
 from twinsight.core.model.pairs import Pair, PairKey
+from twinsight.core.model.reviewers import Opinions
 from twinsight.core.model.timing import Timing
 from twinsight.core.signature.hashes import VIDEO_SLOTS, slot_distances, slot_times
 from twinsight.core.signature.signature import Signature
@@ -31,6 +32,7 @@ class Card:
     strip: tuple[StripFrame, ...] = ()
     in_bits: bool = False
     listings: ListingPair | None = None
+    opinions: Opinions = field(default_factory=Opinions)
 
     @property
     def has_pictures(self) -> bool:
@@ -53,7 +55,8 @@ def load(library: Library, keys: Sequence[PairKey]) -> list[Card]:
     signed = signatures.load(
         library, {end for pair in found if pair.kind is Kind.VIDEO and not _aligned(pair) for end in pair.key}
     )
-    return [Card(pair) if pair.kind is Kind.LISTING else _card(pair, signed) for pair in found]
+    given = labels.opinions(library, keys)
+    return [replace(_card(pair, signed), opinions=given.get(pair.key, Opinions())) for pair in found]
 
 
 def _card(pair: Pair, signed: dict[int, Signature]) -> Card:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from twinsight.core.grouping import clusters
 from twinsight.core.library import labels, queue, settings
 from twinsight.core.library.database import Library
-from twinsight.core.model.pairs import Label, PairKey, Verdict
+from twinsight.core.model.pairs import Label, PairKey, Role, Verdict
+from twinsight.core.model.reviewers import Opinions
 
 
 def reviewer(library: Library) -> str:
     with suppress(KeyError, OSError):  # A container's user may have no name.
-        return settings.read(library, "reviewer", "") or getpass.getuser()
+        return library.reviewer or getpass.getuser()
     return "unknown"
 
 
@@ -22,18 +23,25 @@ def give(library: Library, keys: Sequence[PairKey], verdict: Verdict, note: str 
 
 
 def give_each(library: Library, given: Mapping[PairKey, Verdict], note: str = "") -> None:
-    """Label pairs as one undo step, in the reviewer's name."""
-    who, when = reviewer(library), labels.now()
-    record(library, [Label(key, verdict, who, when, note) for key, verdict in given.items()])
+    """Label pairs as one undo step, in the reviewer's name. Where reviewers disagree, that settles it."""
+    who, when, known = reviewer(library), labels.now(), labels.opinions(library, given)
+    roles = {key: Role.SETTLEMENT for key, opinions in known.items() if opinions.contested}
+    record(library, [Label(key, v, who, when, note, role=roles.get(key)) for key, v in given.items()])
+
+
+def annotate(library: Library, key: PairKey, note: str) -> None:
+    """Give a pair's label again with another note. It settles nothing."""
+    found = labels.load(library, [key]).values()
+    record(library, [replace(x, reviewer=reviewer(library), time=labels.now(), note=note) for x in found])
 
 
 def record(library: Library, made: Sequence[Label]) -> None:
-    """Save labels as one undo step, each with the distances that its pair has now."""
-    seen = queue.distances(library, (label.key for label in made))
-    changes = {label.key: label for label in made}
-    for key, (distance, bits, version) in seen.items():
-        changes[key] = replace(changes[key], distance=distance, dhash_distance=bits, matcher_version=version)
-    labels.record(library, changes)
+    """Save labels in order as one undo step, each with the distances that its pair has now."""
+    seen, saved = queue.distances(library, (label.key for label in made)), []
+    for label in made:
+        distance, bits, version = seen.get(label.key, (None, None, None))
+        saved.append(replace(label, distance=distance, dhash_distance=bits, matcher_version=version))
+    labels.record(library, {}, saved)
 
 
 def confirm_cluster(library: Library, same: Collection[int], odd: Collection[int]) -> list[PairKey]:
@@ -43,8 +51,19 @@ def confirm_cluster(library: Library, same: Collection[int], odd: Collection[int
 
 
 def withdraw(library: Library, keys: Sequence[PairKey]) -> None:
-    """Take these pairs' labels away, as one undo step."""
-    labels.record(library, dict.fromkeys(labels.load(library, keys)))
+    """Take these pairs' labels away, as one undo step.
+
+    Where several have judged a pair, only its settlement goes, or else the reviewer's own verdict.
+    """
+    current, known, who = labels.load(library, keys), labels.opinions(library, keys), reviewer(library)
+    staying = []
+    for key, label in current.items():
+        if len((opinions := known.get(key, Opinions())).given) > 1:
+            leaving = who if opinions.of(who) else label.reviewer
+            rest = opinions.given if opinions.settlement else opinions.without(leaving)
+            agreed = len({one.verdict for one in rest}) == 1
+            staying += [replace(one, role=None if agreed else Role.ASIDE) for one in rest]
+    labels.record(library, dict.fromkeys(current), staying)
 
 
 def confirm_identical(library: Library) -> list[PairKey]:

@@ -84,9 +84,10 @@ def forecast(found: FalsePairs, scale: Scale, production: Production) -> Forecas
 
 def find(library: Library, scale: Scale) -> FalsePairs:
     ids, hashes = signatures.dhashes(library, scale.kind)
-    a, b, distance, verdict = tally.edges(library, scale.kind)
-    presumed = (verdict == 0) & (distance <= DEFAULT_THRESHOLD)
-    copies = presumed | (verdict > 0)
+    pairs = tally.edges(library, scale.kind)
+    a, b, distance, decided = pairs.a, pairs.b, pairs.distance, pairs.confirmed | pairs.rejected
+    presumed = ~decided & (distance <= DEFAULT_THRESHOLD)
+    copies = presumed | pairs.confirmed
     root = components.roots(a[copies], b[copies], int(max(ids.max(initial=0), b.max(initial=0))) + 1)
     seen = np.ones(len(scale.values))
     if scale.measure is Measure.DHASH:
@@ -94,8 +95,8 @@ def find(library: Library, scale: Scale) -> FalsePairs:
     # An unlabelled false pair within the default passes for a copy, so only the labelled share is seen there.
     if presumed.any():
         last = distance[presumed].max()
-        seen[: scale.steps_of([last])[0] + 1] = (verdict[distance <= last] != 0).mean()
-    false = ((root[a] != root[b]) | (verdict < 0)) & (distance < scale.limit)
+        seen[: scale.steps_of([last])[0] + 1] = decided[distance <= last].mean()
+    false = ((root[a] != root[b]) | pairs.rejected) & (distance < scale.limit)
     steps, nearest = scale.steps_of(distance[false]), np.full(len(root), len(seen))
     for end in a, b:
         np.minimum.at(nearest, end[false], steps)

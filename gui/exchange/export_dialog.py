@@ -9,11 +9,12 @@ from twinsight.core.exchange import exporting, splitting
 from twinsight.core.exchange.exporting import Preview
 from twinsight.core.exchange.selection import Options, Selection
 from twinsight.core.exchange.splitting import Split
-from twinsight.core.model.exports import Preset
+from twinsight.core.model.exports import Negatives, Preset, Verdicts
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.exchange.grid import Grid
 from twinsight.gui.exchange.job_dialog import JobDialog
+from twinsight.gui.review.filters import Choice
 from twinsight.gui.widgets.choosing import choose_target
 from twinsight.gui.widgets.controls import STRETCH, label, row
 
@@ -30,6 +31,11 @@ FORMATS = {
     ),
     "Hugging Face folder": (Preset.HUGGING_FACE, "dataset", "Copies of the media, with metadata.jsonl."),
 }
+_VERDICTS = {
+    Verdicts.CURRENT: "Each pair's label",
+    Verdicts.SETTLED: "Only undisputed or settled labels",
+    Verdicts.EVERYONE: "Every reviewer's verdict",
+}
 
 
 class ExportDialog(JobDialog):
@@ -39,7 +45,13 @@ class ExportDialog(JobDialog):
         self.format.setAccessibleName("Format")
         self.format.addItems(list(FORMATS))
         self._about = label(role="muted")
-        self.inferred = QCheckBox("Add inferred verdicts, marked as such")
+        self.verdicts = Choice("Whose verdicts", _VERDICTS)
+        self.verdicts.setMinimumWidth(260)
+        self.inferred = QCheckBox("inferred verdicts")
+        self.negatives = {
+            Negatives.VARIANT: QCheckBox("variants, as model-labelled negatives"),
+            Negatives.NEAREST: QCheckBox("nearest non-copies, likewise"),
+        }
         self.split = QCheckBox("Split, with no file or group in two sets:")
         self._held_out = [
             QSpinBox(minimum=0, maximum=45, value=10, suffix=f"% {name}") for name in splitting.NAMES[1:]
@@ -50,15 +62,16 @@ class ExportDialog(JobDialog):
         self.counts = label("Counting…", "strong", wrap=True)
         self.grid = Grid("Preview")
         self.lay_out(
-            row(self.format, self._about, STRETCH),
-            self.inferred,
+            row(self.format, self._about, STRETCH, self.verdicts),
+            row(label("Add, marked:"), self.inferred, *self.negatives.values(), STRETCH, gap=16),
             row(self.split, *self._held_out, self._seed, STRETCH),
             self.grid,
             self.counts,
         )
         self.resize(900, 560)
         spun = (box.valueChanged for box in (*self._held_out, self._seed))
-        for changed in (self.format.currentIndexChanged, self.inferred.toggled, self.split.toggled, *spun):
+        ticked = (box.toggled for box in (self.inferred, self.split, *self.negatives.values()))
+        for changed in (self.format.currentIndexChanged, self.verdicts.currentIndexChanged, *ticked, *spun):
             changed.connect(self._refresh)
         self._refresh()
 
@@ -68,7 +81,11 @@ class ExportDialog(JobDialog):
         split = (
             Split((100 - sum(held_out), *held_out), self._seed.value()) if self.split.isChecked() else None
         )
-        return Options(FORMATS[self.format.currentText()][0], self.inferred.isChecked(), split)
+        preset, added = (
+            FORMATS[self.format.currentText()][0],
+            [n for n, box in self.negatives.items() if box.isChecked()],
+        )
+        return Options(preset, self.inferred.isChecked(), split, self.verdicts.value, added)
 
     def _refresh(self) -> None:
         self.problem.hide()

@@ -3,15 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from twinsight.core.exchange import importing
 from twinsight.core.exchange.importing import Plan
+from twinsight.core.library.database import Library
+from twinsight.core.model.reviewers import reviewer_name
 from twinsight.gui import wording
 from twinsight.gui.context import Context
 from twinsight.gui.exchange.grid import Grid
 from twinsight.gui.exchange.job_dialog import JobDialog
-from twinsight.gui.widgets.controls import label
+from twinsight.gui.widgets.controls import label, row
 
 
 class ImportDialog(JobDialog):
@@ -20,23 +22,40 @@ class ImportDialog(JobDialog):
         self._plan: Plan | None = None
         self.counts = label("Reading…", wrap=True)
         self.grid = Grid("Disagreements")
-        self.replace = QCheckBox("Where this library disagrees, take the table's verdict")
+        self.replace = QCheckBox("Settle disagreements by taking the table's verdict")
         self._missing = label(role="muted", wrap=True)
         self.skip = QCheckBox("Pass over the rows whose files are not in this library")
+        self.reviewer = QLineEdit(placeholderText="you")
+        self.reviewer.setAccessibleName("Reviewer")
+        self.reviewer.textEdited.connect(lambda: self._read(table))
+        whose = row(label("Rows that name no reviewer are by"), self.reviewer)
         optional = self.grid, self.replace, self._missing, self.skip
-        self.lay_out(label(wording.shown(table.name), "heading"), self.counts, *optional)
+        self.lay_out(label(wording.shown(table.name), "heading"), whose, self.counts, *optional)
         for widget in optional:
             widget.hide()
         self.setMinimumWidth(520)
         self.skip.toggled.connect(self.go.setEnabled)
-        self.run(partial(importing.plan, table=table), self._show)
+        self._read(table)
+
+    def _read(self, table: Path) -> None:
+        name = self.reviewer.text().strip()
+
+        def plan(library: Library) -> tuple[str, Plan]:
+            library.reviewer = reviewer_name(name) if name else library.reviewer
+            return name, importing.plan(library, table)
+
+        self._plan = None
+        self.run(plan, lambda read: self._show(*read), slot=self)
 
     def fail(self, message: str) -> None:
         super().fail(message)
         self.counts.setText("Nothing was imported.")
         self.go.setEnabled(self._plan is not None)
 
-    def _show(self, plan: Plan) -> None:
+    def _show(self, name: str, plan: Plan) -> None:
+        if name != self.reviewer.text().strip():  # The table is being read again.
+            self.go.setEnabled(False)
+            return
         self._plan = plan
         self.counts.setText(plan.describe())
         self.replace.setVisible(bool(plan.replacements))
@@ -60,7 +79,7 @@ class ImportDialog(JobDialog):
             self._missing.setText(str(plan.missing[0]))
             self._missing.show()
             self.skip.show()
-            self.go.setEnabled(False)
+            self.go.setEnabled(self.skip.isChecked())
 
     def _apply(self) -> None:
         def applied(count: int) -> None:

@@ -41,7 +41,9 @@ class JobDialog(QDialog):
         self.problem.hide()
         self._bar.hide()
 
-    def run(self, work: Callable[[Library], Result], done: Callable[[Result], object]) -> None:
+    def run(
+        self, work: Callable[[Library], Result], done: Callable[[Result], object], slot: object = None
+    ) -> None:
         """`work` may watch `job`. Neither its result nor its failure is shown once the dialog is closed."""
 
         def cancellable(library: Library) -> Result:
@@ -56,7 +58,7 @@ class JobDialog(QDialog):
                 done(result)
 
         self._set_busy(True)
-        self.context.library.read(cancellable, finished, self.fail)
+        self.context.library.read(cancellable, finished, self.fail, slot)
 
     def fail(self, message: str) -> None:
         self._set_busy(False)

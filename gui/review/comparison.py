@@ -19,6 +19,7 @@ from twinsight.gui.context import Context
 from twinsight.gui.listings.panel import ListingPanel
 from twinsight.gui.review.facts import FileFacts
 from twinsight.gui.review.inventory import PairInventory
+from twinsight.gui.review.opinions import OpinionsBar
 from twinsight.gui.review.stage import Stage
 from twinsight.gui.review.stepping import Stepper
 from twinsight.gui.review.transport import Transport
@@ -75,6 +76,8 @@ class Comparison(QWidget):
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
 
+        self.opinions = OpinionsBar()
+
         self._bind_views()
         tools = [
             action_button(context.actions[c])
@@ -87,7 +90,9 @@ class Comparison(QWidget):
         header = column(
             row(self.distance, self.dhash, status, STRETCH, toolbar, gap=12), self.sentence, gap=0
         )
-        layout = column(header, self.stage, row(*self.facts), self.listings, self.transport, gap=GAP // 2)
+        layout = column(
+            header, self.opinions, self.stage, row(*self.facts), self.listings, self.transport, gap=GAP // 2
+        )
         layout.setContentsMargins(12, GAP, 12, GAP)
         self.setLayout(layout)
 
@@ -110,6 +115,7 @@ class Comparison(QWidget):
             return
         pair = card.pair
         if before != card:
+            self.opinions.show_opinions(card.opinions)
             self.listings.setVisible(bool(card.listings))
             for facts in self.facts:
                 facts.setVisible(not card.listings)

@@ -95,12 +95,12 @@ class Cursor(QObject):
 
         self._write(save, move_on)
 
-    def annotate(self, verdict: Verdict, note: str) -> None:
+    def annotate(self, note: str) -> None:
         """Change the note of the verdict on show, and stay."""
         if key := self._model.current:
 
             def save(library: Library) -> list[PairKey]:
-                verdicts.give(library, [key], verdict, note)
+                verdicts.annotate(library, key, note)
                 return [key]
 
             self._write(save, lambda _: self._context.notify("Note saved."))

@@ -9,12 +9,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from twinsight.core.model.files import Kind
-from twinsight.core.model.filters import Filter, Show
+from twinsight.core.model.filters import Between, Filter, Show
+from twinsight.core.model.pairs import Relation
 from twinsight.core.review.queue import Order, Selection
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.icons import icon
+from twinsight.gui.review.leaks import LeakCount
 from twinsight.gui.theme import GAP
 from twinsight.gui.widgets.choosing import choose_folder
 from twinsight.gui.widgets.controls import (
@@ -56,6 +58,28 @@ class Choice(QComboBox, Generic[Value]):
         self.setCurrentIndex(self._values.index(value))
 
 
+class FolderChoice(QWidget):
+    changed = Signal()
+
+    def __init__(self, word: str, unset: str, title: str) -> None:
+        super().__init__()
+        self._word, self._unset = word, unset
+        self.folder: Path | None = None
+        self._button = button(unset, lambda: choose_folder(self, title, self.choose), "folder")
+        self._button.setToolTip(title)
+        self._clear = icon_button("cross", "No folder", lambda: self.choose(None))
+        self._clear.hide()
+        self.setLayout(row(self._button, self._clear))
+
+    def choose(self, folder: Path | None) -> None:
+        self.folder = folder
+        text = f"{self._word} {wording.shown(folder.name or folder)}" if folder else self._unset
+        short = self.fontMetrics().elidedText(f" {text}", Qt.TextElideMode.ElideRight, 170)
+        self._button.setText(short.replace("&", "&&"))
+        self._clear.setVisible(folder is not None)
+        self.changed.emit()
+
+
 class Filters(QWidget):
     changed = Signal()
     finished = Signal()  # the keyboard can go back to the queue
@@ -64,7 +88,6 @@ class Filters(QWidget):
         super().__init__()
         self._settings = context.settings
         self._selection: Selection | None = None
-        self._folder: Path | None = None
         self.text = QLineEdit(placeholderText="Search paths", clearButtonEnabled=True)
         self.text.setAccessibleName("Text in the path")
         self.text.addAction(icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
@@ -76,9 +99,14 @@ class Filters(QWidget):
         self.kind = Choice[Kind | None]("Kind", {None: "Any kind"} | {k: f"{k.capitalize()}s" for k in Kind})
         self.whole = Choice("Whole or part", {None: "Whole or part", True: "Whole copies", False: "Parts"})
         self.low, self.high = _distance("Lowest distance", 0), _distance("Highest distance", 100)
-        self._folder_button = button("In any folder", self._choose_folder, "folder")
-        self._any_folder = icon_button("cross", "In any folder", lambda: self.set_folder(None))
-        self._any_folder.hide()
+        relations = {None: "Any relation"} | {relation: relation.capitalize() for relation in Relation}
+        self.relation = Choice[Relation | None]("Relation", relations)
+        self.folder = FolderChoice("In", "In any folder", "Show pairs with a file in this folder")
+        self.other_folder = FolderChoice(
+            "And in", "And in a test set…", "And with the other file in this folder"
+        )
+        self.other_folder.hide()
+        self.leaks = LeakCount(context)
 
         self.whole.setMinimumWidth(self.fontMetrics().horizontalAdvance("Whole or part") + 44)
         self._more = QWidget(visible=False)
@@ -86,7 +114,14 @@ class Filters(QWidget):
         for box in self.low, self.high:
             distances.setStretchFactor(box, 1)
         self._more.setLayout(
-            column(row(self.kind, self.whole), distances, row(self._folder_button, self._any_folder))
+            column(
+                row(self.kind, self.whole),
+                self.relation,
+                distances,
+                self.folder,
+                self.other_folder,
+                self.leaks,
+            )
         )
         self._title = ElidedLabel(role="strong", cut=Qt.TextElideMode.ElideRight)
         narrowed = row(self._title, icon_button("cross", "Back to the whole queue", self.clear), margin=2)
@@ -99,10 +134,18 @@ class Filters(QWidget):
 
         self._rest = QTimer(self, singleShot=True, interval=TYPING_REST_MS)
         self._rest.timeout.connect(self.changed)
-        for typed in self.text.textChanged, self.low.valueChanged, self.high.valueChanged:
+        for typed in (
+            self.text.textChanged,
+            self.low.valueChanged,
+            self.high.valueChanged,
+            self.folder.changed,
+            self.other_folder.changed,
+        ):
             typed.connect(lambda: self._rest.start())
-        for choice in self.verdict, self.order, self.kind, self.whole:
+        for choice in self.verdict, self.order, self.kind, self.whole, self.relation:
             choice.currentIndexChanged.connect(lambda: self.changed.emit())
+        self.folder.changed.connect(self._offer_other_folder)
+        self.changed.connect(lambda: self.leaks.follow(self.filter))
         self.order.currentIndexChanged.connect(self._remember_order)
         self.text.returnPressed.connect(self._search_now)
         context.actions.bind(Command.SEARCH, self._start_search)
@@ -112,12 +155,16 @@ class Filters(QWidget):
         base = self._selection.filter if self._selection else Filter()
         if self.low.value() > self.low.minimum() or self.high.value() < self.high.maximum():
             base = Filter(kind=base.kind, keys=base.keys, low=self.low.value(), high=self.high.value())
+        first, second = self.folder.folder, self.other_folder.folder
+        between = Between(first, second) if first and second else None
         return replace(
             base,
             show=self.verdict.value,
             kind=self.kind.value or base.kind,
             whole=self.whole.value,
-            folder=self._folder,
+            folder=None if between else first,
+            between=between,
+            relation=self.relation.value,
             text=self.text.text().strip(),
         )
 
@@ -137,21 +184,18 @@ class Filters(QWidget):
     def clear(self) -> None:
         self.select(None)
 
-    def set_folder(self, folder: Path | None) -> None:
-        self._folder = folder
-        name = wording.shown(folder.name or folder).replace("&", "&&") if folder else "any folder"
-        self._folder_button.setText(
-            self.fontMetrics().elidedText(f" In {name}", Qt.TextElideMode.ElideRight, 150)
-        )
-        self._any_folder.setVisible(folder is not None)
-        self._rest.start()
+    def _offer_other_folder(self) -> None:
+        self.other_folder.setVisible(self.folder.folder is not None)
+        if not self.folder.folder:
+            self.other_folder.choose(None)
 
     def _clear_more(self) -> None:
         self.kind.choose(None)
         self.whole.choose(None)
         self.low.setValue(self.low.minimum())
         self.high.setValue(self.high.maximum())
-        self.set_folder(None)
+        self.relation.choose(None)
+        self.folder.choose(None)
 
     def _toggle_more(self) -> None:
         self._more.setVisible(self._toggle.isChecked())
@@ -160,9 +204,6 @@ class Filters(QWidget):
         else:
             self._clear_more()  # Out of sight, they would hide pairs for no visible reason.
             self.finished.emit()
-
-    def _choose_folder(self) -> None:
-        choose_folder(self, "Show pairs with a file in this folder", self.set_folder)
 
     def _remember_order(self) -> None:
         self._settings.setValue("review/order", self.order.value.value)

@@ -17,6 +17,7 @@ from twinsight.core.library import queue as stored
 from twinsight.core.library.database import Library
 from twinsight.core.model.filters import Filter, Show
 from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.model.reviewers import Agreement
 from twinsight.core.review import verdicts
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
@@ -177,7 +178,9 @@ class ReviewScreen(QWidget):
             )
             self.bar.threshold.show_kind(card.pair.kind)
             self.bar.show_verdict(None if stands.inferred else stands.verdict, True)
-            if (noted := (key, card.pair.label.note if card.pair.label else "")) != self._noted:
+            # One side's note in a disagreement is not carried into the verdict that settles it.
+            given = None if card.opinions.agreement is Agreement.DISPUTED else card.pair.label
+            if (noted := (key, given.note if given else "")) != self._noted:
                 self._noted = noted
                 self.bar.note.setText(noted[1])
             return
@@ -235,8 +238,9 @@ class ReviewScreen(QWidget):
 
     def _finish_note(self) -> None:
         card, note = self.comparison.card, self.bar.note.text().strip()
-        if card and (given := card.pair.label) and note != given.note and self.rows.selected_count() <= 1:
-            self._context.key_queue.add(partial(self.place.annotate, given.verdict, note))
+        given = card.pair.label if card and card.opinions.agreement is not Agreement.DISPUTED else None
+        if given and note != given.note and self.rows.selected_count() <= 1:
+            self._context.key_queue.add(partial(self.place.annotate, note))
         self.setFocus()
 
     def _select_all(self) -> None:

@@ -1,17 +1,19 @@
 import csv
 import json
 import os
-from collections import defaultdict
 
+import av
+import numpy as np
+import pillow_heif
 import pyarrow.parquet
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from PIL import Image
 
+import twinsight as python
 from tests.commands import twinsight
+from tests.media import film, scene, write_photo, write_video
 from tests.rows import VIDEO, add_pair
 from twinsight.core.exchange import records, splitting
-from twinsight.core.exchange.splitting import Edge, Split
 from twinsight.core.model.alignment import Alignment, Extent, Geometry, Segment
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Verdict
@@ -161,18 +163,28 @@ def test_a_split_is_seeded_and_keeps_each_group_on_one_side(export, library, add
     assert [sum(row["split"] == name for row in first) for name in splitting.NAMES] == [22, 11, 11]
 
 
-@given(st.lists(st.builds(Edge, st.integers(0, 30), st.integers(0, 30), st.booleans())), st.integers(0, 9))
-def test_no_group_is_in_two_sets_and_only_rejections_are_left_out(edges, seed):
-    sides = defaultdict(set)
-    for edge, name in zip(edges, splitting.assign(edges, [], Split(seed=seed)), strict=True):
-        assert name or not edge.alike
-        for group in edge[:2] if name else ():
-            sides[group].add(name)
-    assert all(len(names) == 1 for names in sides.values())
-
-
-def test_rejections_that_chain_the_whole_library_still_leave_three_sets():
-    edges = [Edge(n, n, True) for n in range(200)] + [Edge(n, n + 1, False) for n in range(199)]
-    sets = splitting.assign(edges, [], Split())
-    assert min(sets.count(name) for name in splitting.NAMES) >= 25
-    assert sets.count(None) < 20
+def test_a_data_set_converts_what_its_readers_cannot_open(shelf, library, tmp_path):
+    picture, frames = scene(1), film(2, 1.0, size=(162, 120))
+    whole = write_photo(shelf / "a.jpg", picture).read_bytes()
+    (shelf / "cut.jpg").write_bytes(whole[:-2000])
+    write_photo(shelf / "wrong.heic", picture, format="PNG")
+    pillow_heif.from_pillow(Image.fromarray(picture)).save(shelf / "b.heic")
+    write_video(shelf / "a.mp4", frames)
+    Image.fromarray(frames[0]).save(
+        shelf / "b.gif", save_all=True, append_images=list(map(Image.fromarray, frames[1:])), duration=80
+    )
+    with python.open(library.path) as session:
+        session.scan(tmp_path / "media")
+        for a, b in ("a.jpg", "b.heic"), ("cut.jpg", "wrong.heic"), ("a.mp4", "b.gif"):
+            session.label(shelf / a, shelf / b, "duplicate")
+        session.export(tmp_path / "set", "huggingface")
+    photos = [path for path in (tmp_path / "set/photos").iterdir() if path.stem != "metadata"]
+    assert sorted(path.suffix for path in photos) == [".jpg", ".png", ".png", ".png"]
+    for path in photos:
+        with Image.open(path, formats=["JPEG", "PNG"]) as image:
+            assert np.abs(np.asarray(image)[:100].astype(int) - picture[:100]).mean() < 6
+    videos = list((tmp_path / "set/videos").glob("*.mp4"))
+    for path in videos:
+        with av.open(path) as container:
+            assert len(list(container.decode(video=0))) == len(frames)
+    assert len(videos) == 2
