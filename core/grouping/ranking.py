@@ -14,7 +14,7 @@ from twinsight.core.model import metadata
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.files import Content
 from twinsight.core.model.inventory import Inventory, Item, Part, TrackKind
-from twinsight.core.model.lineage import UNDECIDED, Lineage
+from twinsight.core.model.lineage import UNDECIDED, Lineage, Sign
 from twinsight.core.model.metadata import DATES, Field
 from twinsight.core.model.pairs import Pair
 
@@ -37,6 +37,9 @@ class Merit(NamedTuple):
 
     winner: str
     loser: str
+
+
+_MORE_PIXELS = Merit("more pixels", "fewer pixels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +110,8 @@ def contest(a: Content, b: Content, found: Findings) -> Contest:
     odds = lineage.odds + _HOLDS_MORE * (bool(own_extras) - bool(other_extras))
     if abs(odds) >= UNDECIDED:
         signs, extras = (lineage.b, own_extras) if odds > 0 else (lineage.a, other_extras)
-        merits = (*(Merit(sign.opposite, sign.words) for sign in signs), *extras)
+        larger = (_size(b, a) if odds > 0 else _size(a, b)) < _AS_LARGE and Sign.LESS_DETAIL not in signs
+        merits = (*(Merit(sign.opposite, sign.words) for sign in signs), *[_MORE_PIXELS] * larger, *extras)
         return Contest(odds, merits or (Merit("an earlier generation", "a later generation"),))
     return _first_difference(_hints(a, b, found), _hints(b, a, found), UNDECIDED / 2) or Contest()
 
@@ -157,7 +161,7 @@ def _extras(copy: Content, other: Content, found: Findings) -> list[Merit]:
 
 def _hints(copy: Content, other: Content, found: Findings) -> Iterator[Merit | None]:
     """Weaker evidence, the strongest first."""
-    yield Merit("more pixels", "fewer pixels") if _size(other, copy) < _AS_LARGE else None
+    yield _MORE_PIXELS if _size(other, copy) < _AS_LARGE else None
     longer = (copy.facts.duration or 0.0) > (other.facts.duration or 0.0) + _SAME_SECONDS
     yield Merit("more complete", "shorter") if longer else None
     own, rival = _inventory(copy, found).metadata, _inventory(other, found).metadata

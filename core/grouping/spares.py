@@ -17,12 +17,12 @@ _SHOWN = {
     Sign.MARKED: "a picture without a logo or caption",
     Sign.BLURRED_IN_PART: "a part that is blurred out",
     Sign.GREY: "colour",
-    Sign.ENLARGED: "a picture that was not enlarged",
     Sign.LESS_DETAIL: "finer detail",
     Sign.LOWER_FRAME_RATE: "a higher frame rate",
 }
-# A spare with this many times its keeper's pixels goes only at these log-odds that it was made from it.
-_MORE_PIXELS, _SURELY_ENLARGED = 1.5, 2.0
+# A spare with this many times its keeper's pixels, or one whose keeper looks enlarged, goes only at these
+# log-odds that it was made from that keeper.
+_MORE_PIXELS, _SURE = 1.5, 2.0
 # A narrower strip outside the keeper's frame is an inexact alignment.
 _SLIVER = 0.015
 NOT_EXAMINED = "It has not yet been compared in full with the keeper"
@@ -115,7 +115,7 @@ def losses(own: Content, kept: Content, found: Findings, pair: Pair | None) -> t
     if not ranking.has_more_range(kept, own, found):
         things += (_SHOWN[sign] for sign in lineage.b if sign in _SHOWN)
     larger = own.facts.width * own.facts.height > _MORE_PIXELS * kept.facts.width * kept.facts.height
-    doubted = larger and lineage.odds > -_SURELY_ENLARGED and not ranking.is_damaged(own, found)
-    if doubted and Sign.LESS_DETAIL not in lineage.b and (own.id, kept.id) in found.lineages:
-        things.append("more pixels")
+    if (own.id, kept.id) in found.lineages and lineage.odds > -_SURE and not ranking.is_damaged(own, found):
+        things += ["more pixels"] * (larger and Sign.LESS_DETAIL not in lineage.b)
+        things += ["a picture that was not enlarged"] * (Sign.ENLARGED in lineage.b)
     return (f"Holds what the keeper lacks: {listed(list(dict.fromkeys(things)))}",) if things else ()
