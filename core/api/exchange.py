@@ -62,11 +62,12 @@ class Exchange(Base):
         key: str | None = None,
         allow_private: bool = False,
         encoding: str = "utf-8",
+        photos: str | None = None,
     ) -> "Result":
         """Import listings. The result's `outcomes` name their originals: with no file, all listings'."""
         from twinsight.core.listings import importing
 
         with self._using() as library:
             return importing.run(
-                library, as_path(file) if file else None, key, allow_private, encoding, self.job
+                library, as_path(file) if file else None, key, allow_private, encoding, photos, self.job
             )

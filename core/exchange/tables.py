@@ -4,15 +4,14 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
 from unicodedata import normalize
 
 import webencodings
-from python_calamine import CalamineError, CalamineWorkbook
 
 from twinsight.core.exchange import parquet
 from twinsight.core.exchange.escaping import unguard
@@ -23,9 +22,17 @@ JSON_LINES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".txt", *SPREADSHEETS, *JSON_LINES, ".parquet")
 # Rows of titles and remarks that may stand above the header. More only slows the refusal of a wrong file.
 HEADER_SEARCH_ROWS = 50
-# A table is read into memory whole. This is above a million rows of our own export.
+# JSON records may leave out an empty field, such as the verdict of the first pairs.
+_FIELD_SEARCH_ROWS = 10_000
+# Text and Parquet are read row by row, and these limits bound what an import keeps of them in memory.
 MAX_BYTES = 2 * 1024**3
-_CODE_FENCE = re.compile(r"```\w*")
+MAX_ROWS = 1_000_000
+_MAX_LINE = 16 * 1024**2
+# A spreadsheet or a JSON array is unpacked whole, to many times its size.
+MAX_WHOLE_BYTES = 100 * 1024**2
+# Spreadsheets keep 15 digits of a number.
+_EXACT_BELOW = 1e15
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _END = "\x1aend of table"
 
 Line = tuple[int, Sequence[object]]
@@ -38,13 +45,28 @@ class TableError(TwinsightError):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """The cells that are not empty, by column name. A list's items are the lines of its cell."""
+    """The cells that are not empty, by column name. A list's items are the lines of its cell.
+
+    `columns` names the empty ones too. In a `grid` they have letters, as a spreadsheet shows them.
+    """
 
     line: int
     cells: dict[str, str]
+    columns: Sequence[str] = ()
+    grid: bool = False
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
+
+    def cell(self, column: str) -> str:
+        """Such as "the id in cell B3"."""
+        if not self.grid:
+            return f"the {column}"
+        letters, place = "", self.columns.index(column) + 1
+        while place:
+            place, letter = divmod(place - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"the {column} in cell {letters}{self.line}"
 
 
 @dataclass(frozen=True)
@@ -71,79 +93,114 @@ class Columns:
         return ", ".join(self.required[0])
 
 
-def read(path: Path, columns: Columns, encoding: str = "utf-8") -> list[Row]:
+def read(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator[Row]:
     """The rows under the header. `encoding` is that of a text file without a byte-order mark."""
-    suffix = path.suffix.lower()
     try:
         if path.stat().st_size > MAX_BYTES:
             raise TableError(path, f"it is larger than {MAX_BYTES // 1024**3} GB. Split it.")
-        if suffix in SPREADSHEETS:
-            return _under_header(path, columns, _sheets(path))
-        if suffix == ".parquet":
-            return _from_records(path, columns, enumerate(parquet.read(path), 1))
-        text = _unfenced(_decode(path, encoding))
-        if suffix in JSON_LINES:
-            return _from_records(path, columns, _json_records(path, text))
-        return _under_header(path, columns, [_delimited(path, text, delimiter) for delimiter in ",;\t|"])
+        for count, row in enumerate(_read(path, columns, encoding), 1):
+            if count > MAX_ROWS:
+                raise TableError(path, f"it has more than {MAX_ROWS:,} rows. Split it.")
+            yield row
     except OSError as error:
         raise TableError(path, f"{error.strerror or error}.") from error
+
+
+def _read(path: Path, columns: Columns, encoding: str) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    if suffix in SPREADSHEETS:
+        return _under_header(path, columns, _sheets(path))
+    if suffix == ".parquet":
+        return _from_records(path, columns, enumerate(parquet.read(path), 1))
+    text = _unfenced(_decoded(path, encoding))
+    if suffix in JSON_LINES:
+        return _from_records(path, columns, _json_records(path, text))
+    return _under_header(path, columns, _each_delimiter(path, text))
+
+
+def _decoded(path: Path, encoding: str) -> Iterator[str]:
+    """The lines of a text file, with their ends. One longer than `_MAX_LINE` comes in pieces."""
+    line = 1
+    with path.open("rb") as source:
+        try:
+            codec = webencodings.decode(source.peek(3)[:3], encoding)[1].codec_info.name
+        except LookupError as error:
+            raise TwinsightError(f"There is no encoding named {encoding}.") from error
+        # Bad bytes pass as surrogates, and fail in `encode`, so that the error comes at their own line.
+        with io.TextIOWrapper(source, codec, "surrogateescape", newline="") as stream:
+            try:
+                while text := stream.readline(_MAX_LINE):
+                    text.encode()
+                    yield text.removeprefix("\ufeff")
+                    line += 1
+            except UnicodeError as error:
+                reason = (
+                    f"this is not {encoding.upper()} text. Save the table as “CSV UTF-8” or xlsx, "
+                    "or name its encoding, as in --encoding windows-1252."
+                )
+                raise TableError(path, reason, line) from error
+
+
+def _unfenced(lines: Iterable[str]) -> Iterator[str]:
+    """A table pasted from Markdown."""
+    fenced = False
+    for number, line in enumerate(lines):
+        if (fenced or not number) and _CODE_FENCE.fullmatch(line):
+            fenced, line = True, "\n"
+        yield line
+
+
+def _short(path: Path, text: Iterable[str]) -> Iterator[str]:
+    for line, source in enumerate(text, 1):
+        if len(source) >= _MAX_LINE - 1:
+            raise TableError(path, f"this line is longer than {_MAX_LINE // 1024**2} MB.", line)
+        yield source
+
+
+def _each_delimiter(path: Path, text: Iterator[str]) -> Iterator[Iterator[Line]]:
+    """Each reading starts from the top. Lines are kept for the next only while this iterator is."""
+    text = _short(path, text)
+    for delimiter in ",;\t|":
+        text, trial = tee(text)
+        yield _delimited(path, trial, delimiter)
+
+
+def _delimited(path: Path, text: Iterable[str], delimiter: str) -> Iterator[Line]:
+    # A quote that is never closed swallows the rest of the file, and with it this last row.
+    reader, line = csv.reader(chain(text, [_END]), delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise TableError(path, "a quotation mark opens here and is never closed.", line)
+            yield line, [unguard(cell.strip(" ")) for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise TableError(path, f"{error}. Is a quotation mark never closed?", line) from error
+
+
+def _sheets(path: Path) -> Iterator[Iterator[Line]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    _require_small(path, "a spreadsheet", "CSV")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        for name in book.sheet_names:
+            yield enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False), 1)
     except CalamineError as error:
         raise TableError(path, f"it cannot be read as a spreadsheet ({error}).") from error
 
 
-def _decode(path: Path, encoding: str) -> str:
-    try:
-        return webencodings.decode(path.read_bytes(), encoding, errors="strict")[0]
-    except LookupError as error:
-        raise TwinsightError(f"There is no encoding named {encoding}.") from error
-    except UnicodeDecodeError as error:
-        reason = (
-            f"this is not {encoding.upper()} text. Save the table as “CSV UTF-8” or xlsx, "
-            "or name its encoding, as in --encoding windows-1252."
-        )
-        raise TableError(path, reason, error.object[: error.start].count(b"\n") + 1) from error
+def _require_small(path: Path, form: str, better: str) -> None:
+    if path.stat().st_size > MAX_WHOLE_BYTES:
+        reason = f"{form} may have at most {MAX_WHOLE_BYTES // 1024**2} MB. Save it as {better}, or split it."
+        raise TableError(path, reason)
 
 
-def _unfenced(text: str) -> str:
-    """A table pasted from Markdown. Only the ends are looked at: a search would hold up the window."""
-    fence = _CODE_FENCE.match(text)
-    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
-
-
-def _delimited(path: Path, text: str, delimiter: str) -> Callable[[], Iterator[Line]]:
-    def lines() -> Iterator[Line]:
-        # A quote that is never closed swallows the rest of the file, and with it this last row.
-        source = io.StringIO(f"{text}\n{_END}", newline="")
-        reader, line = csv.reader(source, delimiter=delimiter, skipinitialspace=True), 1
-        try:
-            for cells in reader:
-                if cells == [_END]:
-                    return
-                if cells and cells[-1].endswith(_END):
-                    raise TableError(path, "a quotation mark opens here and is never closed.", line)
-                yield line, [unguard(cell.strip(" ")) for cell in cells]
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise TableError(path, f"{error}. Is a quotation mark never closed?", line) from error
-
-    return lines
-
-
-def _sheets(path: Path) -> list[Callable[[], Iterator[Line]]]:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-
-    def sheet(name: str) -> Callable[[], Iterator[Line]]:
-        return lambda: enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False), 1)
-
-    return [sheet(name) for name in book.sheet_names]
-
-
-def _under_header(
-    path: Path, columns: Columns, readings: Iterable[Callable[[], Iterator[Line]]]
-) -> list[Row]:
+def _under_header(path: Path, columns: Columns, readings: Iterable[Iterator[Line]]) -> Iterator[Row]:
     """Use the first reading (a delimiter, or a sheet) in which some row names the required columns."""
-    for reading in readings:
-        lines = reading()
+    for lines in readings:
         for line, cells in islice(lines, HEADER_SEARCH_ROWS):
             if columns.found_in(names := columns.names(cells)):
                 for place, name in reversed(list(enumerate(names))):
@@ -151,7 +208,7 @@ def _under_header(
                         if any(name in required for required in columns.required):
                             raise TableError(path, f"two columns are named {name}.", line)
                         names[place] = f"{name}_{earlier + 1}"
-                return list(_rows(path, names, cells, lines))
+                return _rows(path, names, cells, lines)
     raise TableError(path, f"no row names the columns {columns.wanted}.")
 
 
@@ -163,13 +220,19 @@ def _rows(path: Path, names: list[str], header: Sequence[object], lines: Iterato
             raise TableError(path, reason, line)
         filled = {name: text for name, text in zip_longest(names, texts) if name and text}
         if filled and cells != header:
-            yield Row(line, filled)
+            yield Row(line, filled, names, grid=True)
 
 
-def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
+def _json_records(path: Path, text: Iterator[str]) -> Iterator[tuple[int, dict[str, object]]]:
     """One object a line, or else one array of objects, which are then numbered in place of lines."""
-    is_array = text.lstrip().startswith("[")
-    for line, source in enumerate([text] if is_array else io.StringIO(text, newline=None), 1):
+    top = list(islice(text, 1))
+    while top and not top[-1].strip() and (more := next(text, None)):
+        top.append(more)
+    if is_array := "".join(top).lstrip().startswith("["):
+        _require_small(path, "a JSON array", "JSON Lines")
+    for line, source in enumerate(
+        ["".join([*top, *text])] if is_array else _short(path, chain(top, text)), 1
+    ):
         try:
             records = json.loads(source) if is_array else [json.loads(source)] if source.strip() else []
         except json.JSONDecodeError as error:
@@ -183,15 +246,19 @@ def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object
 
 def _from_records(
     path: Path, columns: Columns, records: Iterable[tuple[int, dict[str, object]]]
-) -> list[Row]:
-    rows, seen, names_of = [], set(), cache(columns.names)
-    for line, record in records:
-        seen.update(names := names_of(tuple(record)))
-        texts = zip(names, map(_text, record.values()), strict=True)
-        rows.append(Row(line, {name: text for name, text in texts if name and text}))
-    if rows and not columns.found_in(seen):
+) -> Iterator[Row]:
+    """The first rows wait until the required fields have been seen, so that a wrong file is called that."""
+    names_of = cache(columns.names)
+    rows = (
+        Row(line, {name: text for name, text in texts if name and text}, names)
+        for line, record in records
+        for names in [names_of(tuple(record))]
+        for texts in [zip(names, map(_text, record.values()), strict=True)]
+    )
+    top = list(islice(rows, _FIELD_SEARCH_ROWS))
+    if top and not columns.found_in(name for row in top for name in row.columns):
         raise TableError(path, f"no line has the fields {columns.wanted}.")
-    return rows
+    return chain(top, rows)
 
 
 def _text(value: object) -> str:
@@ -203,6 +270,8 @@ def _text(value: object) -> str:
             return value.strip().encode(errors="backslashreplace").decode()
         case float() if value != value:
             return ""
+        case float() if abs(value) >= _EXACT_BELOW:
+            return f"{value:.14E}"  # Its further digits would be invented.
         case float() if value.is_integer():
             return str(int(value))
         case list():

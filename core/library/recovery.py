@@ -30,6 +30,10 @@ _RESCUED = (
     ),
     (_take("listings", f"content_id {_KNOWN}"), _take("listing_photos", f"max(listing, photo) {_KNOWN}")),
     (
+        "DELETE FROM main.listing_images",
+        _take("listing_images", f"max(listing, coalesce(photo, 0)) {_KNOWN}"),
+    ),
+    (
         _take("steps"),
         _take("label_history", f"b {_KNOWN} ORDER BY id", "IGNORE"),
     ),

@@ -37,7 +37,8 @@ def _with_listings(library: Library, card: Card) -> Card:
     if across:
         one, other, _ = across[0]
         shown, alignment = [one, other], Alignment()
-        if one != other and (found := pairs.load(library, [PairKey.of(one, other)])[0].alignment):
+        listed = pairs.load(library, [PairKey.of(one, other)]) if one != other else []
+        if listed and (found := listed[0].alignment):
             alignment = found if one < other else found.swapped()
     sides = [
         replace(known[n], id=own.id) if n else own for own, n in zip((pair.a, pair.b), shown, strict=True)

@@ -117,7 +117,8 @@ class _Downloads:
     def _save(self, url: str, data: bytes) -> None:
         path = cached_path(self._folder, url)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(exist_ok=True, mode=0o700)
+            path.parent.mkdir(exist_ok=True)
             path.with_suffix(".part").write_bytes(data)
             path.with_suffix(".part").replace(path)
         except OSError as error:
@@ -188,7 +189,6 @@ class _Downloads:
             timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
             self._clients[host] = httpx.AsyncClient(verify=self._tls, timeout=timeout, trust_env=False)
             self._closing.push_async_callback(self._clients[host].aclose)
-        # Uncompressed, so that the cap is on the size that it has in memory.
         headers = {
             "Host": site,
             "Accept": "image/*",
@@ -207,8 +207,13 @@ class _Downloads:
                 raise _Failure(
                     f"the site answered {response.status_code} {response.reason_phrase}", transient
                 )
+            # Some servers compress unasked. One layer of gzip grows a chunk at most a thousandfold, while
+            # Brotli, Zstandard or several layers could fill the memory before the cap is checked.
+            packing = response.headers.get("content-encoding", "").lower()
+            if packing in ("br", "zstd") or "," in packing:
+                raise _Failure(f"the site packed it as {packing}, which was not asked for")
             data, declared = bytearray(), int(response.headers.get("content-length", 0))
-            async for chunk in response.aiter_raw():
+            async for chunk in response.aiter_bytes():
                 data += chunk
                 if max(len(data), declared) > MAX_BYTES:
                     raise _Failure(f"it is larger than {MAX_BYTES // 1024**2} MB")

@@ -38,13 +38,22 @@ _NUMBER = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ ,.'’_])\d{3}(?:(?:\d?(?P=mark)\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)"
     rf"(?:[.,](?P<fraction>\d+)|[.,]-)?(?P<power>e\+?\d\d?)?(?P<thousand>k\b)?(?: ?{_UNIT})?"
 )
+# A whole number of twelve digits or more, as spreadsheets and pandas write one that they hold as a float.
+_ROUNDED = re.compile(r"\d(?:[.,]\d+e\+?|e\+)(?:1[1-9]|[2-9]\d)|\d{16,}\.0+", re.I)
 _NUMERIC = set(DEFAULT_KEY_FIELDS) - {"fuel_type"}
+
+
+def is_rounded(text: str) -> bool:
+    """Whether a long number has lost its last digits, so that different ones may look the same."""
+    return bool(_ROUNDED.fullmatch(text))
 
 
 @lru_cache(maxsize=1 << 16)
 def normalised(name: str, text: str) -> str | None:
     """`120 000 km` is `120000`, and `DIESEL` is `diesel`. None for a value that says nothing."""
     plain = " ".join(normalize("NFKC", text).casefold().split())
+    if is_rounded(plain):
+        return None
     if parts := _NUMBER.fullmatch(plain):
         digits = re.sub(r"\D", "", parts["whole"])
         number = Decimal(f"{digits}.{parts['fraction'] or 0}{parts['power'] or ''}")

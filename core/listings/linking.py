@@ -12,7 +12,7 @@ from twinsight.core.matching.evidence import MATCHER_VERSION
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.files import Kind
-from twinsight.core.model.listings import Listing, site
+from twinsight.core.model.listings import NO_STOCK, Listing, site
 from twinsight.core.model.pairs import PairKey, Verdict
 
 # Of the listings that share a photo or a key, each is paired with this many of the earliest. More would
@@ -26,8 +26,8 @@ _UNRELATED: Distances = 100.0, None
 
 
 def relink(library: Library, key_fields: Sequence[str]) -> dict[int, Listing]:
-    """Bring every listing's key, stock photos and pairs up to date, and return all listings."""
-    stored = listings.load(library)
+    """Bring every listing's key, stock photos and pairs up to date, and return all, with their key fields."""
+    stored = listings.load(library, only=key_fields)
     photo_links = listings.links(library, {photo for one in stored.values() for photo in one.photos})
     pictures = DisjointSets()
     for link in photo_links:
@@ -39,7 +39,7 @@ def relink(library: Library, key_fields: Sequence[str]) -> dict[int, Listing]:
         n: replace(
             one,
             key=fields.key(one.fields, key_fields),
-            stock=frozenset(photo for photo in one.photos if pictures.root(photo) in common),
+            stock=frozenset(photo for photo in one.photos if pictures.root(photo) in common) or NO_STOCK,
         )
         for n, one in stored.items()
     }

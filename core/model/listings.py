@@ -8,6 +8,8 @@ from unicodedata import normalize
 from twinsight.core.model.files import Content
 
 DEFAULT_KEY_FIELDS = ("mileage", "year", "fuel_type", "price")
+# Shared by the listings without stock photos, since even an empty set takes 216 bytes.
+NO_STOCK = frozenset[int]()
 
 
 def site(source: str) -> str:

@@ -25,16 +25,24 @@ class ListingsDialog(JobDialog):
         self._imported = False
         self.key = QLineEdit()
         self.key.setAccessibleName("Key fields")
+        self.photos = QLineEdit(placeholderText="Those whose values are photos’ files or addresses")
+        self.photos.setAccessibleName("Photo columns")
         self.private = QCheckBox("Also download from this machine and private networks")
         self.status = label(wrap=True)
-        about = label(
-            "Listings match by their photos. Those without one match when all these fields agree:",
-            "muted",
-            True,
+        self.lay_out(
+            label(wording.shown(table.name), "heading"),
+            label("Listings match by the photos in these columns:", "muted", True),
+            self.photos,
+            label("Those without a photo match when all these fields agree:", "muted", True),
+            self.key,
+            self.private,
+            self.status,
         )
-        self.lay_out(label(wording.shown(table.name), "heading"), about, self.key, self.private, self.status)
         self.setMinimumWidth(520)
         self.finished.connect(self._announce)
+        for edit in (self.photos, self.key):
+            edit.textEdited.connect(self._offer_again)
+        self.private.clicked.connect(self._offer_again)
         self.run(importing.key_fields, lambda names: self.key.setText(", ".join(names)))
 
     def show_progress(self) -> None:
@@ -48,17 +56,26 @@ class ListingsDialog(JobDialog):
             self.accept()
             self.context.review(Selection("Listings", kind=Kind.LISTING))
             return
-        private = self.private.isChecked()
-        work = partial(importing.run, table=self._table, key=self.key.text(), allow_private=private)
+        work = partial(
+            importing.run,
+            table=self._table,
+            key=self.key.text(),
+            allow_private=self.private.isChecked(),
+            photos=self.photos.text().strip() or None,
+        )
         self.run(lambda library: run_in_process(partial(call_with, library.path, work), self.job), self._show)
 
     def _show(self, result: Result) -> None:
         self._imported = True
         self.status.setText("\n".join(result.describe()))
-        self.key.setEnabled(False)
-        self.private.setEnabled(False)
+        self.photos.setText(", ".join(result.photo_columns or ()))
         self.go.setText("Review the pairs")
         self.leave.setText("Close")
+
+    def _offer_again(self) -> None:
+        if self._imported:
+            self._imported = False
+            self.go.setText("Import again")
 
     def _announce(self) -> None:
         """Photos are indexed even by an import that was cancelled."""

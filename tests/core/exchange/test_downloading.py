@@ -1,5 +1,6 @@
 """Every connection here goes to the test's own server."""
 
+import gzip
 import socket
 import threading
 from ipaddress import ip_address
@@ -37,6 +38,22 @@ def test_a_photo_is_fetched_once_through_its_redirect(site, fetch):
     site.pages |= {"/old": "/new", "/new": b"photo"}
     assert fetch("/old") == fetch("/old") == [b"photo"]
     assert site.hits == {"/old": 1, "/new": 1}
+
+
+def test_a_body_that_is_gzipped_unasked_is_unpacked_within_the_cap(site, fetch, monkeypatch):
+    def packed(data, packing="gzip"):
+        def page(request):
+            request.send_response(200)
+            request.send_header("Content-Encoding", packing)
+            request.end_headers()
+            request.wfile.write(gzip.compress(data))
+
+        return page
+
+    monkeypatch.setattr(downloading, "MAX_BYTES", 1000)
+    site.pages |= {"/a": packed(b"photo"), "/b": packed(bytes(2000)), "/c": packed(b"x", "gzip, gzip")}
+    photo, large, layered = fetch("/a", "/b", "/c")
+    assert (photo, "larger than" in large, "not asked for" in layered) == (b"photo", True, True)
 
 
 def test_a_failing_site_gets_three_tries_and_a_missing_photo_one(site, fetch):

@@ -1,6 +1,8 @@
 import json
+import tracemalloc
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from tests.commands import twinsight
@@ -24,6 +26,18 @@ def car(n):
     return f"{20_000 * n},{2000 + n},petrol,{3000 * n}"
 
 
+def entries(table, key=()):
+    with reading.read(table, "utf-8", key, None, importing.Job()) as rows:
+        return list(rows)
+
+
+def write_sheet(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+
+
 def scan_inline(library, paths, job):
     Scanner(library, InlineWorkers(), job).scan(paths)
 
@@ -35,8 +49,8 @@ def bring(library, tmp_path):
         write_photo(tmp_path / f"{seed}.jpg", scene(seed))
     write_photo(tmp_path / "1 again.jpg", scene(1), quality=60)
 
-    def run(*rows, **options):
-        (tmp_path / "cars.csv").write_text(HEADER + "\n".join(rows), encoding="utf-8")
+    def run(*rows, header=HEADER, **options):
+        (tmp_path / "cars.csv").write_text(header + "\n".join(rows), encoding="utf-8")
         result = importing.run(library, tmp_path / "cars.csv" if rows else None, scan=scan_inline, **options)
         return {o.id: f"{o.duplicate_of_id} {o.matched_by}" for o in result.outcomes if o.matched_by}
 
@@ -230,6 +244,117 @@ def test_several_images_in_a_cell_are_told_apart(tmp_path, cell, images):
     (tmp_path / "cars.csv").write_text(
         f'Stock list\nSource;Listing ID;Photos;Fuel type\na;1;"{quoted}";Diesel\n'
     )
-    (entry,) = reading.read(tmp_path / "cars.csv", "utf-8")
-    assert tuple(image.name if isinstance(image, Path) else image for image in entry.images) == images
-    assert entry.fields == {"fuel_type": "Diesel"}
+    (entry,) = entries(tmp_path / "cars.csv")
+    assert tuple(one.name if isinstance(one, Path) else one for one in entry.images["photos"]) == images
+    assert entry.fields["fuel_type"] == "Diesel"
+
+
+@pytest.mark.parametrize("heading", ["image_link", "img", "Main image", "Aufnahme"])
+def test_different_photos_keep_cars_apart_whatever_their_column_is_called(bring, heading):
+    rows = f"a,1,1.jpg,{CAR}", f"b,2,2.jpg,{CAR}", f"c,3,1 again.jpg,{CAR}"
+    assert bring(*rows, header=HEADER.replace("image", heading)) == {"3": "1 photo"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "holds_photos"),
+    [
+        ("media", "https://a.test/7.JPG?w=640", True),
+        ("media", "https://a.test/get?id=7&format=webp", True),
+        ("media", "https://img.a.test/7", True),
+        ("imageURL", "https://a.test/7", True),
+        ("media", r"D:\cars\7.heic", True),
+        ("link", "https://a.test/cars/7.html", False),
+        ("photos", "12", False),
+        ("has_image", "yes", False),
+        ("dealer_logo", "https://a.test/logo.png", False),
+        ("description", "Ask for more photos. See front.jpg too", False),
+    ],
+)
+def test_a_photo_column_is_told_by_its_values(tmp_path, heading, cell, holds_photos):
+    (tmp_path / "cars.csv").write_text(f"source,id,{heading}\na,1,{cell}\n")
+    (entry,) = entries(tmp_path / "cars.csv")
+    assert (bool(entry.images), cell in entry.fields.values()) == (holds_photos, not holds_photos)
+
+
+def test_the_command_says_which_columns_held_photos_and_takes_others(library, tmp_path):
+    with serve() as site:
+        site.pages |= {f"/{n}": watermarked(scene(n), "site") for n in (1, 2)}
+        rows = (f"s{n},{n},{site.url}/{n},{CAR}\n" for n in (1, 2))
+        (tmp_path / "cars.csv").write_text(HEADER.replace("image", "Asset") + "".join(rows))
+        arguments = "listings", tmp_path / "cars.csv", "--library", library.path, "--allow-private"
+        assert "Photo columns: none. Not taken for photos: asset." in twinsight(*arguments).err
+        assert "no column assets. It has" in twinsight(*arguments, "--photos", "assets", status=1).err
+        assert "Duplicates: none. Photo columns: asset." in twinsight(*arguments, "--photos", "Asset").err
+
+
+def test_an_absent_column_changes_nothing_and_an_empty_cell_clears(bring, library):
+    def stored():
+        (one,) = listings.load(library).values()
+        return one.fields, len(one.photos)
+
+    bring("a,1,1.jpg,2.jpg,red,10", "a,1,3.jpg,,,", header="source,id,front,back,colour,price\n")
+    bring("a,1,9", header="source,id,price\n")
+    assert stored() == ({"colour": "red", "price": "9"}, 3)
+    bring("a,1,4.jpg,", header="source,id,front,colour\n")
+    assert stored() == ({"price": "9"}, 2)
+
+
+@pytest.mark.parametrize("scanned_meanwhile", [False, True])
+def test_photos_on_a_drive_that_is_away_still_count(bring, library, tmp_path, scanned_meanwhile):
+    (tmp_path / "drive").mkdir()
+    for name in ("1.jpg", "2.jpg", "1 again.jpg"):
+        (tmp_path / name).rename(tmp_path / "drive" / name)
+    rows = f"a,1,drive/1.jpg,{CAR}", f"b,2,drive/2.jpg,{CAR}", f"c,3,drive/1 again.jpg,{CAR}"
+    assert bring(*rows) == {"3": "1 photo"}
+    (tmp_path / "drive").rename(tmp_path / "away")
+    if scanned_meanwhile:
+        scan_inline(library, None, importing.Job())
+    assert bring(*rows) == {"3": "1 photo"}
+    (tmp_path / "away").rename(tmp_path / "drive")
+    assert bring() == {"3": "1 photo"}
+
+
+def test_a_match_by_fields_ends_when_the_photos_turn_up(bring, tmp_path):
+    assert bring(f"a,1,1.jpg,{CAR}", f"b,2,late.jpg,{CAR}") == {"2": "1 fields"}
+    (tmp_path / "2.jpg").rename(tmp_path / "late.jpg")
+    assert bring() == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "source,id\na,1.23457E+18", "the id in cell B2"),
+        ("a.csv", "source,id\na,1.2345678901234568e+18", "the id in cell B2"),
+        ("a.csv", "id,source\n1234567890123456768.0,a", "the id in cell A2"),
+        ("a.csv", "source,id,vin\na,1234567890123450000,x\na,1234567890123450000,y", "the id in cell B3"),
+        ("a.csv", "source,id,vin\na,1,3.56938E+14", "the vin in cell C2"),
+        ("a.jsonl", '{"source": "a", "id": 1234567890123456789.0}', "line 1: the id is 1.2345"),
+    ],
+)
+def test_a_rounded_number_is_refused_by_its_cell(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(TwinsightError, match=message):
+        entries(tmp_path / name, ["vin"])
+
+
+def test_long_ids_in_a_spreadsheet_are_read_as_text_and_refused_as_numbers(tmp_path):
+    ids = [1234567890123456789, 1234567890123456790]
+    write_sheet(
+        tmp_path / "a.xlsx", [["source", "id"], ["a", 123456789012345], *(["a", str(n)] for n in ids)]
+    )
+    assert [entry.id for entry in entries(tmp_path / "a.xlsx")] == ["123456789012345", *map(str, ids)]
+    write_sheet(tmp_path / "a.xlsx", [["source", "id"], *(["a", n] for n in ids)])
+    with pytest.raises(TwinsightError, match="the id in cell B2"):
+        entries(tmp_path / "a.xlsx")
+
+
+def test_a_table_is_not_held_in_memory(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "_SPOOL_BYTES", 1000)
+    rows = (f"a,{n},{f'{n} words ' * 1000}\n" for n in range(3000))
+    (tmp_path / "cars.csv").write_text("source,id,text\n" + "".join(rows))
+    tracemalloc.start()
+    try:
+        assert len(importing.run(library, tmp_path / "cars.csv").outcomes) == 3000
+        assert tracemalloc.get_traced_memory()[1] < (tmp_path / "cars.csv").stat().st_size / 4
+    finally:
+        tracemalloc.stop()
