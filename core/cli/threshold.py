@@ -113,7 +113,7 @@ def _text(study: "Study", forecast: "Forecast", value: float, precision: float, 
     if cost := forecast.at(value):
         (share, interval), basis = cost.describe_share(), f", {cost.basis}" * bool(cost.basis)
         interval = f" ({interval})" * bool(interval)
-        rows["False-match rate"] = f"{cost.describe_rate()} a pair{basis}"
+        rows["False-match rate"] = f"{cost.describe_rate()}{basis}"
         rows["New files wrongly matched"] = f"{share}{interval} among {forecast.production.size:,} files"
         rows[forecast.production.describe()] = "none" if forecast.loosest is None else f"{forecast.loosest:g}"
     lines = [f"  {name + ' ':<34}{figure}" for name, figure in rows.items() if figure is not None]

@@ -142,7 +142,8 @@ def apply(library: Library, planned: Plan, replace_labels: bool = False) -> int:
         known = labels.opinions(library, [label.key for label in replacements])
         settling = {key for key, opinions in known.items() if opinions.contested}
         chosen = [label for label in planned.new if label.key not in labelled_since]
-        chosen += [label for label in planned.aside if label.key not in settling] + replacements
+        planned.aside = [label for label in planned.aside if label.key not in settling]
+        chosen += planned.aside + replacements
         candidates.add(library, keys := dict.fromkeys(label.key for label in chosen))
         verdicts.record(library, chosen)
     return len(keys)

@@ -88,7 +88,7 @@ def _section(
             else f"<h3>{title}</h3>"
         )
         parts.append(
-            _table(("", "Threshold", "False-match rate a pair", "New files", "Interval", "Basis"), costs)
+            _table(("", "Threshold", "False-match rate of pairs", "New files", "Interval", "Basis"), costs)
         )
     if wrong := tally.misjudged(library, scale.kind, scale.measure, threshold):
         listed = [

@@ -14,7 +14,7 @@ from twinsight.core.model.pairs import PairKey, Verdict
 # In order of precedence: a picture that has been trained on must never be tested on.
 NAMES = ("train", "validation", "test")
 # Costs, beside the chi-square of the sets' counts: of a row that is left out, and of a set without a verdict.
-_LOST_ROW, _LACKING = 0.5, 25.0
+_LOST_ROW, _LACKING = 0.25, 25.0
 # Rejections are cut only for a set that has less than this share of what it should of a verdict.
 _SHORT = 0.75
 # A group with more rejected neighbours than this is not moved: that would lose too many rows.

@@ -41,16 +41,18 @@ class Cost:
 
     @property
     def basis(self) -> str:
-        return "too few false pairs to say more" if self.only_bounded else "extrapolated" * self.extrapolated
+        return "too few false pairs to tell" if self.only_bounded else "extrapolated" * self.extrapolated
 
     def describe_rate(self) -> str:
-        value, low, high = (f"{rate:.1e}" for rate in self.rate)
+        value, low, high = map(_one_in, self.rate)
         return f"at most {high}" if self.only_bounded else f"{value} ({low} to {high})"
 
     def describe_share(self) -> tuple[str, str]:
         """The figure, and its interval."""
         value, low, high = map(_percent, self.wrongly_matched)
-        return (f"at most {high}", "") if self.only_bounded else (value, f"{low} to {high}")
+        if self.only_bounded:
+            return f"at most {high}" if self.wrongly_matched.high < 0.9 else "unknown", ""
+        return value, f"{low} to {high}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +122,10 @@ def _by_dhash(hashes: Array, roots: Array, seen: Shares) -> FalsePairs:
 def _tallied(steps: Array, seen: Shares) -> Array:
     """Counts at each step. The step past the last stands for none."""
     return np.bincount(steps, minlength=len(seen) + 1)[:-1]
+
+
+def _one_in(rate: float) -> str:
+    return f"1 in {float(f'{1 / rate:.2g}'):,.0f}" if rate > 1e-15 else "none"
 
 
 def _percent(share: float) -> str:

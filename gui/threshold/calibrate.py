@@ -121,7 +121,7 @@ class Calibrate(QWidget):
         study, text = self._study, ""
         if study and not study.lacking and forecast and (cost := forecast.at(study.best)):
             share, size = cost.describe_share()[0], forecast.production.size
-            text = f"Among {size:,} files, it would wrongly match {share} of new ones"
+            text = f"New files that it would wrongly match among {size:,}: {share}"
             text += f" ({cost.basis})." if cost.basis else "."
             if forecast.loosest is not None and forecast.loosest < study.best:
                 text += f" For {100 * forecast.production.share:g}%, use {forecast.loosest:g}."

@@ -92,7 +92,7 @@ class FiguresPanel(QWidget):
             if at.caveat == study.lacking
             else at.caveat
         )
-        rate = f"False-match rate: {cost.describe_rate()} a pair. " if cost else ""
+        rate = f"False-match rate of pairs: {cost.describe_rate()}. " if cost else ""
         self.note.setText(rate + (advice if at.caveat and advice else basis))
         self.misjudged.setEnabled(wrong > 0)
 
