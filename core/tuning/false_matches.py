@@ -91,9 +91,9 @@ def find(library: Library, scale: Scale) -> FalsePairs:
     presumed = ~decided & (distance <= DEFAULT_THRESHOLD)
     copies = presumed | pairs.confirmed
     root = components.roots(a[copies], b[copies], int(max(ids.max(initial=0), b.max(initial=0))) + 1)
-    seen = np.ones(len(scale.values))
     if scale.measure is Measure.DHASH:
-        return _by_dhash(hashes, root[ids], seen)
+        return by_dhash(hashes, root[ids], scale)
+    seen = np.ones(len(scale.values))
     # An unlabelled false pair within the default passes for a copy, so only the labelled share is seen there.
     if presumed.any():
         last = distance[presumed].max()
@@ -106,7 +106,9 @@ def find(library: Library, scale: Scale) -> FalsePairs:
     return FalsePairs(files, _tallied(steps, seen), _tallied(nearest, seen), seen)
 
 
-def _by_dhash(hashes: Array, roots: Array, seen: Shares) -> FalsePairs:
+def by_dhash(hashes: Array, roots: Array, scale: Scale) -> FalsePairs:
+    """Among these hashes, of which those with the same root are copies."""
+    seen = np.ones(len(scale.values))
     chosen = np.random.default_rng(0).permutation(len(hashes))[: round(_SAMPLE / hashes.shape[1] ** 0.5)]
     hashes, roots = hashes[chosen], roots[chosen]
     pairs, nearest = np.zeros((2, len(seen)), np.int64)

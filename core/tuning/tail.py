@@ -15,7 +15,7 @@ from twinsight.core.library.distribution import Counts
 from twinsight.core.tuning.strata import Shares
 
 DRAWS = 400
-# The pairs that the tail is fitted to. More steady the fit, but are further from the tail's own shape.
+# The tail is this many pairs, or the closest third. More steady the fit, but stray from the tail's own shape.
 TAIL_PAIRS = 150
 # Once this many files have a false pair within a threshold, those are counted. Fewer in all allow no fit.
 ENOUGH_FILES = 16
@@ -79,7 +79,7 @@ def share_matched(found: FalsePairs, expected: Shares, growth: float, rng: np.ra
 
 def _tail_start(found: FalsePairs) -> int:
     observed = found.pairs.cumsum()
-    start = max(np.searchsorted(observed, min(TAIL_PAIRS, observed[-1])), found.first_counted, 1)
+    start = max(np.searchsorted(observed, min(TAIL_PAIRS, observed[-1] // 3)), found.first_counted, 1)
     return int(min(start, len(observed) - 1))
 
 

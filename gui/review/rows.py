@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, PairKey
+from twinsight.core.model.reviewers import Agreement
 from twinsight.core.review.queue import Order
 from twinsight.core.review.standing import Codes, Standing
 from twinsight.gui.context import Context
@@ -178,10 +179,10 @@ class _Row(QStyledItemDelegate):
         painter.setPen(theme.muted)
         card = self._model.card(key)
         plain = (card and card.pair.relation) or kind.value
-        painter.drawText(
-            bottom, _Align.AlignVCenter, "inferred" if stands.inferred else stands.verdict or plain
-        )
-        if stands.verdict:
+        disputed = card and card.opinions.agreement is Agreement.DISPUTED
+        word = "disputed" if disputed else "inferred" if stands.inferred else stands.verdict or plain
+        painter.drawText(bottom, _Align.AlignVCenter, word)
+        if stands.verdict and not disputed:
             mark = VERDICT_STYLES[stands.verdict]
             color = theme.muted if stands.inferred else getattr(theme, mark.color)
             paint_icon(painter, mark.icon, QRect(rect.right() - 15, top.center().y() - 8, 18, 18), color)
