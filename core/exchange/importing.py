@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import dateutil.parser
 
@@ -30,6 +31,13 @@ _YES = ("yes", "y", "1", "1.0", "true")
 _NO = ("no", "n", "0", "0.0", "false")
 _VERDICTS = dict.fromkeys(_YES, Verdict.DUPLICATE) | dict.fromkeys(_NO, Verdict.DISTINCT)
 _VERDICTS |= {verdict.value: verdict for verdict in Verdict}
+
+
+class _Source(NamedTuple):
+    """All that is kept of a row."""
+
+    line: int
+    paths: tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +82,7 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
     """Read and check a whole table. No label changes."""
     planned, who, when = Plan(), verdicts.reviewer(library), labels.now()
     find = cache(partial(_find, library, table.absolute().parent))
-    rows: dict[PairKey, list[tuple[Row, Label]]] = defaultdict(list)
+    rows: dict[PairKey, list[tuple[_Source, Label]]] = defaultdict(list)
     for row in tables.read(table, _COLUMNS, encoding):
         try:
             if not (row["path_b"] or row["content_id_b"]) or not (row["path_a"] or row["content_id_a"]):
@@ -93,9 +101,9 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
         except (ValueError, OverflowError) as error:
             raise TableError(table, str(error), row.line) from error
         else:
-            rows[key].append(
-                (row, Label(key, verdict, " ".join(row["reviewer"].split()) or who, time, row["note"]))
-            )
+            label = Label(key, verdict, " ".join(row["reviewer"].split()) or who, time, row["note"])
+            names = row["path_a"] or row["content_id_a"], row["path_b"] or row["content_id_b"]
+            rows[key].append((_Source(row.line, names), label))
 
     current, known = labels.load(library, rows), labels.opinions(library, rows)
     for key, given in rows.items():
@@ -103,9 +111,11 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
     return planned
 
 
-def _plan_pair(planned: Plan, given: list[tuple[Row, Label]], current: Label | None, known: Opinions) -> None:
+def _plan_pair(
+    planned: Plan, given: list[tuple[_Source, Label]], current: Label | None, known: Opinions
+) -> None:
     first, label = given[0]
-    paths = first["path_a"] or first["content_id_a"], first["path_b"] or first["content_id_b"]
+    paths = first.paths
     by_reviewer = {folded(one.reviewer): one for _, one in reversed(given)}
     fresh = [
         replace(one, role=Role.ASIDE)

@@ -187,7 +187,9 @@ def _sheets(path: Path) -> Iterator[Iterator[Line]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
         for name in book.sheet_names:
-            yield enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False), 1)
+            yield enumerate(
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False), 1
+            )
     except CalamineError as error:
         raise TableError(path, f"it cannot be read as a spreadsheet ({error}).") from error
 
