@@ -1,6 +1,7 @@
 """What outlives one library's window: the look, the recent libraries, and moving from one to another."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -37,6 +38,9 @@ class Desktop(QObject):
         super().__init__()
         self._app, self._pictures, self._reviewer = app, pictures, reviewer
         path = user_config_path("twinsight", appauthor=False) / "window.ini"
+        with suppress(OSError):  # The settings name recent libraries and folders.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.chmod(0o700)
         self.settings = QSettings(str(path), QSettings.Format.IniFormat)
         self._warned.connect(self._show_warning, Qt.ConnectionType.QueuedConnection)
         garbage.collect_on_timer(self)

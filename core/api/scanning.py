@@ -75,9 +75,11 @@ class Scanning(Base):
             return self._checker.check(file, add)
 
     def remove_folder(self, folder: AnyPath) -> None:
-        """Take a folder out. Its media and labels stay. Waits for a scan that is running."""
+        """Take a folder out, and forget it but for its labels. Waits for a scan that is running."""
+        from twinsight.core.indexing.removal import remove_folder
+
         with self._using() as library:
-            folders.remove(library, as_path(folder), self.job.wait_for_turn)
+            remove_folder(library, as_path(folder), self.job.wait_for_turn)
             self.job.begin(Stage.IDLE)
 
     def include(self, pattern: str) -> None:

@@ -8,7 +8,18 @@ from typing import Any
 import click
 
 from twinsight.core.cleanup.trash import Trash
-from twinsight.core.cli import check, cleanup, exchange, listings, recover, reviewing, scan, tables, threshold
+from twinsight.core.cli import (
+    cache,
+    check,
+    cleanup,
+    exchange,
+    listings,
+    recover,
+    reviewing,
+    scan,
+    tables,
+    threshold,
+)
 from twinsight.core.cli.output import say
 from twinsight.core.model.errors import TwinsightError
 
@@ -23,6 +34,7 @@ COMMANDS = [
     cleanup.cleanup,
     cleanup.restore,
     recover.recover,
+    cache.cache,
     threshold.threshold,
     exchange.export,
     exchange.import_labels,

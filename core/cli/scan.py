@@ -66,7 +66,7 @@ def scan(
     multiple=True,
     type=ANY_PATH,
     metavar="FOLDER",
-    help="Take a folder out. Its media and labels stay.",
+    help="Take a folder out, and forget it. Its media and labels stay.",
 )
 @click.option("--include", multiple=True, metavar="PATTERN", help="Take an exclusion back.")
 def folders(library: Path | None, remove: Sequence[Path], include: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from twinsight.core.indexing import index_cache
-from twinsight.core.library import evidence, settings, signatures
+from twinsight.core.library import evidence, forgetting, settings, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.signatures import Searched
 from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
@@ -55,6 +55,7 @@ class _Indexes:
         default_factory=lambda: {kind: DhashIndex(kind) for kind in _SLOTS}
     )
     last: Searched | None = None
+    forgettings: int = 0
 
     def belongs_to(self, library: Library) -> bool:
         """Not after the library was replaced, or restored from a backup."""
@@ -96,6 +97,8 @@ class Finder:
             self._unsaved = 0
 
     def _catch_up(self) -> None:
+        if self._indexes.forgettings != (rounds := forgetting.rounds(self._library)):
+            self._indexes = _Indexes(forgettings=rounds)  # It may hold contents that no longer exist.
         last = self._indexes.last
         for block in signatures.searched_after(self._library, last.last if last else 0, _BLOCK):
             self._indexes.add(block)

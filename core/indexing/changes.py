@@ -2,12 +2,13 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from twinsight.core.jobs.progress import Job
-from twinsight.core.library import files, folders, problems
+from twinsight.core.library import files, folders, left_out, problems
 from twinsight.core.library.database import Library
 from twinsight.core.media.discover import Exclusions, Walk, is_offline
 
@@ -24,6 +25,7 @@ class Changes:
     offline: int
     returned: bool
     seconds: float
+    left_out: dict[str, int]
 
 
 def find_changes(library: Library, paths: Sequence[Path], job: Job, unsettled: Container[str]) -> Changes:
@@ -53,8 +55,13 @@ def find_changes(library: Library, paths: Sequence[Path], job: Job, unsettled: C
         problems.save(library, path, _reason(path, error))
     away = _out_of_reach(library, walk) if unseen else ()
     gone = [path for path in unseen if not os.path.join(path, "").startswith(away)]
+    left_out.save(library, roots, walk.left_out)
+    passed = Counter[str]()
+    for (_, extension), count in walk.left_out.items():
+        passed[extension] += count
+    seconds = time.monotonic() - started
     return Changes(
-        unchanged, sorted(changed), gone, len(unseen) - len(gone), bool(returned), time.monotonic() - started
+        unchanged, sorted(changed), gone, len(unseen) - len(gone), bool(returned), seconds, dict(passed)
     )
 
 

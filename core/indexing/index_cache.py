@@ -7,7 +7,8 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
-from twinsight.core.media.cache import Cache
+from twinsight.core.media.cache import Cache, make_folder
+from twinsight.core.model.files import private_opener
 
 # Libraries whose index is kept. One that lost it builds it again.
 _KEPT = 4
@@ -31,9 +32,9 @@ def save(library: Path, index: object) -> None:
     path = _path(library)
     unfinished = path.with_suffix(f".{os.getpid()}")
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         try:
-            with unfinished.open("wb") as file:
+            with open(unfinished, "wb", opener=private_opener) as file:
                 joblib.dump((version("twinsight"), index), file)
                 file.flush()
                 os.fsync(file.fileno())
@@ -42,6 +43,11 @@ def save(library: Path, index: object) -> None:
             unfinished.unlink(missing_ok=True)
         for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_KEPT]:
             old.unlink()
+
+
+def forget(library: Path) -> None:
+    with suppress(OSError):
+        _path(library).unlink()
 
 
 def _path(library: Path) -> Path:

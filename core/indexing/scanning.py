@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from twinsight.core.jobs.workers import LocalWorkers, Workers
 from twinsight.core.library import files, folders, locks, problems
 from twinsight.core.library.database import Library
 from twinsight.core.model.files import Decoder
+from twinsight.core.model.text import by_extension
 
 if TYPE_CHECKING:
     from twinsight.core.indexing.candidates import Finder
@@ -29,7 +30,10 @@ _REFRESH_EVERY, _REFRESH_FOR = 2.0, 0.1
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """How many files a scan found in each state. `problems` are the whole library's."""
+    """How many files a scan found in each state. `problems` are the whole library's.
+
+    `left_out` counts by extension the files of other formats, except for sidecars and litter.
+    """
 
     changed: int
     unchanged: int
@@ -37,6 +41,7 @@ class Summary:
     offline: int
     problems: int
     listing_seconds: float
+    left_out: dict[str, int] = field(default_factory=dict)
 
     def describe(self) -> str:
         counts = {
@@ -47,6 +52,8 @@ class Summary:
         }
         found = ", ".join(f"{count:,} {state}" for state, count in counts.items() if count)
         text = f"Files: {found}." if found else "No videos or photos found."
+        if self.left_out:
+            text += f" Left out, as formats that are not read: {by_extension(self.left_out)}."
         return (
             f"{text} Problems: {self.problems:,}, listed by `twinsight problems`." if self.problems else text
         )
@@ -136,7 +143,9 @@ class Scanner:
 
         offline = sum(len(files.offline_under(library, path)) for path in paths) if found.offline else 0
         changed = len(found.changed) - writer.links
-        return Summary(changed, found.unchanged, gone, offline, problems.count(library), found.seconds)
+        return Summary(
+            changed, found.unchanged, gone, offline, problems.count(library), found.seconds, found.left_out
+        )
 
     def _compare_meanwhile(self, comparer: "Comparer", reading_is_held_up: bool) -> None:
         comparer.step(fill=reading_is_held_up)

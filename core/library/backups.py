@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from twinsight.core.library import access
 from twinsight.core.model.errors import LibraryError
 
 # The rotation keeps this many latest copies, and the last one of as many days before those.
@@ -47,7 +48,7 @@ def before_migration(connection: sqlite3.Connection, library: Path, version: int
 
 def rotate(connection: sqlite3.Connection, library: Path, rest_seconds: float) -> None:
     work = connection.execute(_PEOPLES_WORK).fetchall()
-    name, earlier = f"work-{zlib.crc32(repr(work).encode()):08x}", _rotation(library)
+    name, earlier = _name(work), _rotation(library)
     rest = max(rest_seconds, library.stat().st_size // _BYTES_FOR_EACH_SECOND_OF_REST)
     if not work or (earlier and (earlier[0].stem.endswith(name) or _age(earlier[0]) < rest)):
         return
@@ -56,6 +57,18 @@ def rotate(connection: sqlite3.Connection, library: Path, rest_seconds: float) -
     last_of_day = {copy.name.partition("T")[0]: copy for copy in reversed(older)}
     for copy in set(older).difference(sorted(last_of_day.values())[-_KEPT:]):
         copy.unlink(missing_ok=True)
+
+
+def start_afresh(connection: sqlite3.Connection, library: Path) -> None:
+    """Replace all copies by a new one, once that is whole and checked."""
+    if earlier := every(library):
+        _copy(connection, library, _name(connection.execute(_PEOPLES_WORK).fetchall()))
+        for copy in earlier:
+            copy.unlink(missing_ok=True)
+
+
+def _name(work: object) -> str:
+    return f"work-{zlib.crc32(repr(work).encode()):08x}"
 
 
 def _rotation(library: Path) -> list[Path]:
@@ -71,6 +84,7 @@ def _copy(connection: sqlite3.Connection, library: Path, name: str) -> None:
     folder = beside(library, "backups")
     try:
         folder.mkdir(exist_ok=True)
+        access.follow(library, folder)
         for abandoned in folder.glob("*/unfinished*"):
             if _age(abandoned) > _ABANDONED_SECONDS:
                 abandoned.unlink()
@@ -83,6 +97,7 @@ def _copy(connection: sqlite3.Connection, library: Path, name: str) -> None:
                     error = sqlite3.DatabaseError("the library fails its integrity check")
                     error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
                     raise error
+            access.follow(library, unfinished)
             unfinished.replace(folder / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}-{name}.sqlite")
     except OSError as error:
         raise LibraryError(f"Cannot back up {library} in {folder}: {error.strerror}.") from error

@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
-from twinsight.core.library import backups, schema
+from twinsight.core.library import access, backups, schema
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 Result = TypeVar("Result")
@@ -47,6 +48,13 @@ def default_path() -> Path:
     return user_data_path("twinsight", appauthor=False) / "library.sqlite"
 
 
+def uri(path: PurePath) -> str:
+    """As SQLite takes it. A Windows share's server must be part of the path, and not the URI's host."""
+    return "file://" + quote(
+        os.fsencode(f"/{path.as_posix()}" if path.drive[1:] == ":" else path.as_posix()), "/:"
+    )
+
+
 def call_with(path: Path, work: Callable[..., Result], **options: object) -> Result:
     """Open a library for one call. Unlike an open library, its path can be sent to another process."""
     with Library(path) as library:
@@ -72,8 +80,9 @@ class Library:
         )
         with self.explaining("open"):
             self._refuse_a_stub()
-            with suppress(OSError):  # Connecting fails next, and says so.
+            with suppress(OSError):  # It exists, or else connecting fails next and says why.
                 self.path.parent.mkdir(parents=True, exist_ok=True)
+                access.create(self.path)
             self.sql = sqlite3.connect(self._address(), timeout=BUSY_SECONDS, isolation_level=None, uri=True)
             try:
                 self._prepare()
@@ -95,7 +104,7 @@ class Library:
     def _address(self) -> str:
         # A reader of a WAL database makes two files beside it, unless told that nobody writes.
         options = "?mode=ro" if os.path.exists(self.beside("wal")) else "?immutable=1"
-        return self.path.as_uri() + (options if self.read_only else "")
+        return uri(self.path) + (options if self.read_only else "")
 
     def _pragma(self, name: str) -> Any:
         return self.sql.execute(f"PRAGMA {name}").fetchone()[0]
@@ -125,6 +134,8 @@ class Library:
                 self.sql = sqlite3.connect("", isolation_level=None)
                 original.backup(self.sql)
         elif version:
+            if version == 1:  # That format's libraries were made readable by everyone.
+                access.make_private(self.path)
             backups.before_migration(self.sql, self.path, version)
         try:
             schema.migrate(self.sql, version)

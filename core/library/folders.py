@@ -1,11 +1,11 @@
 """The library's folders, and the patterns that its scans leave out."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinsight.core.library import files, keepers, locks, problems
+from twinsight.core.library import files, keepers, left_out, locks, problems
 from twinsight.core.library.contents import to_path
 from twinsight.core.library.database import Library
 from twinsight.core.model.errors import TwinsightError
@@ -50,30 +50,30 @@ def add(library: Library, *wanted: Path) -> list[Path]:
     return found
 
 
-def remove(library: Library, folder: Path, while_waiting: Callable[[], object] = lambda: None) -> None:
-    """Take a folder's files out of the library. Their labels stay, and the media is not touched.
-
-    It waits for a scan that is running, which would put them back.
-    """
-    with locks.held(library, "scan", while_waiting):
-        _remove(library, folder)
-
-
-def _remove(library: Library, folder: Path) -> None:
-    known, folder = paths(library), real_path(folder)
+def forget_files(library: Library, folder: Path) -> bool:
+    """Drop the files and problems that only this folder covers. False if another folder covers it all."""
+    known = paths(library)
     if folder not in known:
         raise TwinsightError(f"{folder} is not one of the library's folders.")
     known.remove(folder)
-    if not any(map(folder.is_relative_to, known)):
-        kept = tuple(os.path.join(other, "") for other in known)
-        files.forget(
-            library, [path for path, _ in files.stamps(library, folder) if not path.startswith(kept)]
-        )
-        problems.clear(
-            library, *(path for path in problems.stamps(library, folder) if not path.startswith(kept))
-        )
+    if any(map(folder.is_relative_to, known)):
+        return False
+    kept = tuple(os.path.join(other, "") for other in known)
+    files.forget(library, [path for path, _ in files.stamps(library, folder) if not path.startswith(kept)])
+    problems.clear(library, *(path for path in problems.stamps(library, folder) if not path.startswith(kept)))
+    return True
+
+
+def unlist(library: Library, folder: Path) -> None:
     with library.transaction():
         library.sql.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
+
+
+def _remove(library: Library, folder: Path) -> None:
+    """For a folder that has moved: its contents are kept, for the scan that meets them elsewhere."""
+    if forget_files(library, folder := real_path(folder)):
+        left_out.save(library, [folder], {})
+    unlist(library, folder)
 
 
 def relocate(library: Library, folder: Path, place: Path) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from twinsight.core.library import folders, problems
+from twinsight.core.library import folders, left_out, problems
 from twinsight.core.library.database import Library
 from twinsight.core.library.folders import Folder
 from twinsight.core.library.problems import Problem
@@ -17,6 +17,7 @@ class Overview:
     folders: list[Folder]
     exclusions: list[str]
     problems: list[Problem]
+    left_out: dict[str, int]
 
 
 def load(library: Library) -> Overview:
@@ -33,6 +34,7 @@ def load(library: Library) -> Overview:
         counted,
         folders.exclusions(library),
         problems.every(library),
+        left_out.by_extension(library),
     )
 
 

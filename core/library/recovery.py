@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from twinsight.core.library import backups
-from twinsight.core.library.database import Library
+from twinsight.core.library import access, backups
+from twinsight.core.library.database import Library, uri
 from twinsight.core.model.errors import DamagedLibraryError, LibraryError
 
 
@@ -87,6 +87,7 @@ def recover(path: Path) -> Recovered:
         for part in ("wal", "shm", "journal"):
             with suppress(FileNotFoundError):
                 backups.beside(path, part).rename(backups.beside(kept, part))
+        access.follow(path, mended)
         path.rename(kept)
         mended.rename(path)
         backups.beside(path, "suspect").unlink(missing_ok=True)
@@ -100,6 +101,7 @@ def recover(path: Path) -> Recovered:
 
 def _copy_if_sound(backup: Path, target: Path) -> bool:
     target.unlink(missing_ok=True)
+    access.create(target)
     with closing(sqlite3.connect(backup)) as source, closing(sqlite3.connect(target)) as copy:
         try:
             source.backup(copy)
@@ -117,7 +119,7 @@ def _rescue(mended: Path, damaged: Path) -> int:
         history = "SELECT count(*) FROM main.label_history"
         (before,) = sql.execute(history).fetchone()
         with suppress(sqlite3.DatabaseError):
-            sql.execute("ATTACH ? AS damaged", (f"{damaged.as_uri()}?mode=ro",))
+            sql.execute("ATTACH ? AS damaged", (f"{uri(damaged)}?mode=ro",))
         for part in _RESCUED:
             with suppress(sqlite3.DatabaseError), sql:
                 for statement in part:

@@ -9,7 +9,7 @@ from pathlib import Path
 from twinsight.core.media import formats
 from twinsight.core.model.text import folded
 
-_SIDECARS = frozenset(
+SIDECARS = frozenset(
     f".{name}"
     for names in (
         "ass idx smi srt ssa sub sup vtt",  # Subtitles.
@@ -102,7 +102,7 @@ class Companions:
         found = {
             other
             for other in named
-            if formats.suffix_of(other.name) in _SIDECARS
+            if formats.suffix_of(other.name) in SIDECARS
             and not folded(other.name).startswith(others)
             and (folded(other.name).startswith(f"{stem}.") or other.suffix.lower() == ".aae")
             and not (other.suffix.lower() == ".json" and _unnumbered(other.stem)[1] not in stem)

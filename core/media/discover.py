@@ -3,11 +3,12 @@
 import fnmatch
 import os
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from twinsight.core.media.formats import is_media_name
+from twinsight.core.media.companions import SIDECARS
+from twinsight.core.media.formats import is_media_name, suffix_of
 from twinsight.core.media.identity import Stamp
 
 SYSTEM_FILES = (
@@ -39,6 +40,13 @@ SYSTEM_FILES = (
     "Twinsight spares*",
 )
 
+# Not worth a mention when left out: the indexes of file managers, cameras and discs, and our own files.
+_LITTER = re.compile(
+    r"\..*|.*\.(?:bdmv?|bup|clpi|cpi|ctg|db|ifo|ini|lnk|moi|mpls?|sqlite|tmp)|.*-(?:wal|shm|scan|cleanup)|Icon\r",
+    re.IGNORECASE | re.DOTALL,
+)
+_EXTENSION = re.compile(r"\.[a-z0-9]{1,10}")
+
 
 class Exclusions:
     """System files, and the user's globs. One with a slash matches the end of a path, others a name."""
@@ -65,12 +73,14 @@ class Walk:
     """Iterates over the paths and stamps of media files. Paths are strings, since there may be millions.
 
     Each folder is entered once, by its real path if that is among the roots' own. Afterwards `failed`
-    holds what could not be looked at, and `mounts` the mount points of other drives.
+    holds what could not be looked at, `mounts` the mount points of other drives, and `left_out` the number of
+    other files by folder and extension.
     """
 
     def __init__(self, roots: Iterable[Path], exclusions: Exclusions) -> None:
         self.failed: dict[str, OSError] = {}
         self.mounts: list[str] = []
+        self.left_out = Counter[tuple[str, str]]()
         self._roots = [str(root) for root in roots]
         self._exclusions = exclusions
         self._entered: set[tuple[int, int]] = set()
@@ -101,10 +111,13 @@ class Walk:
         for entry in entries:
             linked = entry.is_symlink()
             is_folder = os.path.isdir(entry) if linked else entry.is_dir()
-            if not (is_folder or is_media_name(entry.name)) or self._exclusions.match(entry.path, entry.name):
+            if self._exclusions.match(entry.path, entry.name):
                 continue
             if not is_folder:
-                yield from self._file(entry.path)
+                if is_media_name(entry.name):
+                    yield from self._file(entry.path)
+                elif (suffix := suffix_of(entry.name)) not in SIDECARS and not _LITTER.fullmatch(entry.name):
+                    self.left_out[folder, suffix if _EXTENSION.fullmatch(suffix) else ""] += 1
             elif not linked:
                 self._folders.appendleft((entry.path, status.st_dev))
             elif not _links_to_ancestor(entry.path):

@@ -30,7 +30,7 @@ def _thumbnail(request: ImageRequest) -> Pixels:
     """Cached by content, so a thumbnail outlasts a move, and a file that has gone to the trash."""
     cache = replace(Cache.default("thumbnails"), limit=CACHE_BYTES)
     # The fingerprint covers only samples, so a file that was never hashed in full is also known by its stamp.
-    key = f"{request.digest or (request.fingerprint, stamp_at(request.path))} {request.at}"
+    key = f"{request.fingerprint}:{request.digest or stamp_at(request.path)}:{request.at}"
     saved = cache.read(key)
     pixels = cv2.imdecode(np.frombuffer(saved, np.uint8), cv2.IMREAD_COLOR_RGB) if saved else None
     if pixels is None:

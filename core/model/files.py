@@ -1,5 +1,6 @@
 """Files and what is known about them."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -51,3 +52,8 @@ class Content:
     facts: Facts
     path: Path
     paths: tuple[Path, ...]
+
+
+def private_opener(path: str, flags: int) -> int:
+    """For `open`: a file that it creates can be read by its owner alone."""
+    return os.open(path, flags, 0o600)

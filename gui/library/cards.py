@@ -1,16 +1,19 @@
-"""The parts of the Library screen: folders, exclusions and problems."""
+"""The parts of the Library screen: folders, exclusions, problems, and the line below them."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QMessageBox, QSizePolicy, QWidget
 
 from twinsight.core.library.folders import Folder
 from twinsight.core.library.problems import Problem
+from twinsight.core.media import cache
+from twinsight.core.model.text import by_extension
 from twinsight.gui import wording
+from twinsight.gui.context import Context
 from twinsight.gui.library.indexing import Indexing
 from twinsight.gui.library.table import Column, Table
 from twinsight.gui.theme import GAP, MARGIN
 from twinsight.gui.widgets.choosing import choose_folder
-from twinsight.gui.widgets.controls import STRETCH, button, column, label, row
+from twinsight.gui.widgets.controls import STRETCH, ElidedLabel, button, column, label, row
 from twinsight.gui.widgets.empty import EmptyState
 
 LEAST_HEIGHT = 150
@@ -66,7 +69,10 @@ class FoldersCard(_Card):
         box = QMessageBox(self, textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("Remove folder")
         box.setText(f"Remove {wording.shown(folder.path)} from the library?")
-        box.setInformativeText("Its files stay on the disk, and their labels stay in the library.")
+        box.setInformativeText(
+            "Its files stay on the disk. Their labels and clean-ups stay in the library, and all else"
+            " about them is forgotten."
+        )
         remove = box.addButton("Remove", QMessageBox.ButtonRole.AcceptRole)
         box.addButton(QMessageBox.StandardButton.Cancel)
         remove.clicked.connect(lambda: self._indexing.remove(folder.path))
@@ -105,6 +111,37 @@ class ExclusionsCard(_Card):
     def _include(self) -> None:
         if self.table.chosen is not None:
             self._indexing.include(self.table.chosen)
+
+
+class Footer(QWidget):
+    """What scans passed over, and the cache."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.left_out = ElidedLabel("", "muted", Qt.TextElideMode.ElideRight)
+        self.cache = label(role="muted")
+        self.empty = button("Empty cache", self._empty)
+        self.empty.setToolTip("Small pictures of your files. They are made again when needed.")
+        line = row(self.left_out, self.cache, self.empty, gap=MARGIN)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+
+    def show_left_out(self, counts: dict[str, int]) -> None:
+        self.left_out.setText(
+            f"Left out, as formats that are not read: {by_extension(counts)}" if counts else ""
+        )
+
+    def measure_cache(self) -> None:
+        self._context.library.read(lambda _: cache.size(), self._show_cache, slot=Footer)
+
+    def _show_cache(self, size: int) -> None:
+        self.cache.setText(f"Cache: {wording.size(size)}" if size else "Cache: empty")
+        self.empty.setEnabled(size > 0)
+
+    def _empty(self) -> None:
+        self.empty.setEnabled(False)
+        self._context.library.read(lambda _: cache.empty(), lambda _: self.measure_cache())
 
 
 class ProblemsCard(_Card):

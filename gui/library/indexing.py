@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from twinsight.core.indexing.background import Background
 from twinsight.core.indexing.messages import Check, Checked, Report, Scan
+from twinsight.core.indexing.removal import remove_folder
 from twinsight.core.jobs.process import Failed, Status, Switch
 from twinsight.core.jobs.progress import Stage
 from twinsight.core.library import folders, overview, problems
@@ -58,7 +59,7 @@ class Indexing(QObject):
             if new_place:
                 folders.relocate(library, folder, new_place)
             else:
-                folders.remove(library, folder)
+                remove_folder(library, folder)
             return folders.paths(library)
 
         self.cancel()

@@ -9,7 +9,7 @@ from twinsight.core.library.overview import Overview
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.library.cards import ExclusionsCard, FoldersCard, ProblemsCard
+from twinsight.gui.library.cards import ExclusionsCard, FoldersCard, Footer, ProblemsCard
 from twinsight.gui.library.check_sheet import Checks
 from twinsight.gui.library.indexing import Indexing
 from twinsight.gui.library.strip import ProgressStrip
@@ -38,18 +38,22 @@ class LibraryScreen(QWidget):
         self.exclusions = ExclusionsCard(indexing)
         self.exclusions.setFixedWidth(EXCLUSIONS_WIDTH)
         self.problems = ProblemsCard(indexing)
+        self.footer = Footer(context)
         self.figures = {name: label("0", "title") for name in _FIGURES}
         layout = column(self._header(), self._figures(), gap=MARGIN, margin=MARGIN + GAP)
         layout.addLayout(row(self.folders, self.exclusions, gap=MARGIN), 1)
         layout.addWidget(self.problems, 1)
+        layout.addWidget(self.footer)
         self.setLayout(layout)
 
         context.library.files_changed.connect(self._reload)
         indexing.status_changed.connect(self._offer)
         self._offer(indexing.status)
+        context.scanning_changed.connect(self._reload)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
+        self.footer.measure_cache()
 
     def _header(self) -> QWidget:
         path, actions = self._context.library.path, self._context.actions
@@ -77,6 +81,8 @@ class LibraryScreen(QWidget):
     def _reload(self) -> None:
         if self.isVisible():
             self._context.library.read(overview.load, self._show, slot=LibraryScreen)
+            if not self.indexing.scanning:  # Listing a large cache takes a second.
+                self.footer.measure_cache()
 
     def _show(self, held: Overview) -> None:
         texts = f"{held.videos:,}", f"{held.photos:,}", wording.size(held.size), f"{len(held.problems):,}"
@@ -85,6 +91,7 @@ class LibraryScreen(QWidget):
         self.folders.show_folders(held.folders)
         self.exclusions.table.show_items(held.exclusions)
         self.problems.show_problems(held.problems)
+        self.footer.show_left_out(held.left_out)
 
     def _offer(self, status: Status) -> None:
         actions = self._context.actions

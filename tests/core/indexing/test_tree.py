@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.shelf import Watched
-from twinsight.core.library import folders, labels
+from twinsight.core.library import folders, labels, overview
 from twinsight.core.model.pairs import Verdict
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
@@ -172,3 +172,14 @@ def test_a_located_folder_keeps_its_files_in_their_order(shelf, tmp_path):
     shelf.scan()
     assert (shelf.files(), shelf.workers.decoded) == (["é/b.jpg", "a.jpg"], [])
     assert folders.paths(shelf.library) == [shelf.folder]
+
+
+def test_files_of_other_formats_are_counted_but_not_sidecars_and_litter(shelf):
+    (shelf / "inner").mkdir()
+    for name in ("a.PDF", "inner/b.pdf", "c.exr", "notes", "a.xmp", "a.jpg.json", "Thumbs.db", ".DS_Store"):
+        (shelf / name).write_text("x")
+    said = shelf.run("scan", shelf.folder).err
+    assert "not read: 2 .pdf, 1 without an extension and 1 .exr." in said
+    (shelf / "inner/b.pdf").unlink()
+    shelf.scan(shelf / "inner")
+    assert overview.load(shelf.library).left_out == {".pdf": 1, ".exr": 1, "": 1}

@@ -30,8 +30,12 @@ def figures(screen):
 def test_a_folder_is_indexed_watched_and_removed(open_window, shelf, until, qtbot):
     shelf.photo("a.jpg", 1), shelf.photo("b.jpg", 1, quality=50), shelf.photo("draft.png", 2)
     (shelf / "<b>broken.jpg").write_text("<html>")
+    (shelf / "scan.pdf").touch()
     screen = open_window(Tab.LIBRARY, [shelf.folder]).screens[Tab.LIBRARY]
     until(lambda: figures(screen) == ["0", "3", "1"] and not screen.indexing.scanning)
+    until(lambda: screen.footer.left_out.text().endswith("1 .pdf") and "kB" in screen.footer.cache.text())
+    screen.footer.empty.click()
+    until(lambda: screen.footer.cache.text() == "Cache: empty")
     assert not screen.strip.isVisible()
     assert screen.problems.table.model().index(0, 0).data().endswith("<b>broken.jpg")
 
@@ -51,7 +55,7 @@ def test_a_folder_is_indexed_watched_and_removed(open_window, shelf, until, qtbo
     next(b for b in screen.findChild(QMessageBox).buttons() if b.text() == "Remove").click()
     until(lambda: figures(screen) == ["0", "0", "0"] and not screen.folders.table.items)
     assert len(labels.every(shelf.library)) == 1
-    assert len(os.listdir(shelf.folder)) == 5
+    assert len(os.listdir(shelf.folder)) == 6
 
 
 def test_a_scan_can_be_paused_cancelled_and_taken_up_again_and_ends_with_the_window(
