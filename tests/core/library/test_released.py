@@ -19,7 +19,7 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import PairKey, Verdict
 
 KEPT_AS_THEY_ARE = """
-    contents files folders exclusions problems settings steps label_history labels keepers protected_folders
+    contents files folders exclusions settings steps label_history labels keepers protected_folders
     cleanups journal listings listing_photos video_signatures duplicates
 """
 
@@ -39,6 +39,9 @@ def test_every_row_that_cannot_be_recomputed_is_kept_and_backed_up(name, tmp_pat
             rows = sql.execute(f"SELECT * FROM {table}")
             query = f"SELECT {', '.join(column[0] for column in rows.description)} FROM {table}"
             before[query] = set(rows)
+        # Their stamps are dropped, so that files in formats that are now read are tried again.
+        query = "SELECT path, reason FROM problems"
+        before[query] = set(sql.execute(query))
     with Library(path) as library:
         assert {query: set(library.sql.execute(query)) for query in before} == before
         assert backups.is_sound(library.sql)
