@@ -2,19 +2,63 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from twinsight.core.model.errors import TwinsightError
+
+# What a bin may count for an item beyond its size: the rest of its last cluster, and its note.
+_ITEM_OVERHEAD = 64 * 1024
+# Windows deletes a file with a longer path instead of recycling it.
+_LONGEST_PATH = 259
 
 
 class SystemTrash:
     """It may be used from any thread."""
 
-    def put(self, path: Path) -> Path | None:
+    def __init__(self) -> None:
+        self._destroys = False
+
+    def unsafe_for(self, sizes: Mapping[Path, int]) -> list[Path]:
+        if sys.platform == "win32":
+            from twinsight.gui.recycle_bin import room
+
+            return self._beyond(sizes, room)
+        return []  # Other systems refuse a file that they cannot keep.
+
+    def _beyond(self, sizes: Mapping[Path, int], room: Callable[[str], int]) -> list[Path]:
+        """The files of each drive whose bin lacks the `room` for them all, or does not keep a trial file."""
+        by_drive, drive_of = defaultdict(list), cache(_drive)
+        for path in sizes:
+            by_drive[drive_of(path.parent)].append(path)
+        unsafe = [path for path in sizes if len(str(path)) > _LONGEST_PATH]
+        for drive, paths in by_drive.items():
+            needed = sum(sizes[path] + _ITEM_OVERHEAD for path in paths)
+            if needed > room(str(drive)) or not self._keeps_a_trial(paths[0].parent):
+                unsafe += paths
+        return unsafe
+
+    def _keeps_a_trial(self, folder: Path) -> bool:
+        trial = folder / f".{os.urandom(4).hex()}.twinsight-part"
+        try:
+            trial.write_bytes(b"trial")
+            place = SystemTrash().put(trial)
+            place.unlink()
+        except (OSError, TwinsightError):
+            with suppress(OSError):
+                trial.unlink()
+            return False
+        self.forget(place)
+        return True
+
+    def put(self, path: Path) -> Path:
         from PySide6.QtCore import QFile
 
+        if self._destroys:
+            raise TwinsightError("The trash does not keep files. Move it to a folder instead")
         file = QFile(str(path))
         # Qt drops the bytes of a name that are not UTF-8, and would trash whichever file has the rest.
         if file.fileName() != str(path) and file.fileName() != path.as_posix():
@@ -22,14 +66,20 @@ class SystemTrash:
                 "The trash cannot take a name that is not UTF-8. Move it to a folder instead"
             )
         if file.moveToTrash():
-            place = Path(file.fileName())
-            return place if file.fileName() and place != path else None
-        raise TwinsightError(f"No trash would take it ({file.errorString()}). Move it to a folder instead")
+            if file.fileName() and Path(file.fileName()) != path:
+                return Path(file.fileName())
+            # No place in the trash means that the system deleted it instead.
+            if not os.path.lexists(path):
+                self._destroys = True
+                raise TwinsightError("The system deleted it for good, instead of keeping it in the trash")
+        raise TwinsightError(
+            f"No trash would take it ({file.errorString()}). Close it if it is open, or move it to a folder"
+        )
 
     def places(self, origin: Path) -> Iterator[Path]:
         from platformdirs import user_data_path
 
-        drive = next((folder for folder in origin.parents if os.path.ismount(folder)), Path(origin.anchor))
+        drive = _drive(origin.parent)
         if sys.platform == "win32":
             folders = list((drive / "$Recycle.Bin").glob("*"))
         elif sys.platform == "darwin":
@@ -54,3 +104,8 @@ class SystemTrash:
             return
         with suppress(OSError):
             note.unlink()
+
+
+def _drive(folder: Path) -> Path:
+    real = Path(os.path.realpath(folder)) if sys.platform == "win32" else folder
+    return next((above for above in (real, *real.parents) if os.path.ismount(above)), Path(real.anchor))

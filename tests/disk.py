@@ -32,6 +32,9 @@ class FolderTrash:
         self.folder = folder
         folder.mkdir(exist_ok=True)
 
+    def unsafe_for(self, sizes):
+        return []
+
     def put(self, path):
         return path.rename(moving.free_name(self.folder / path.name))
 

@@ -51,18 +51,22 @@ class Cleaning(Base):
         if to is not None and not run:
             raise TwinsightError("A folder for the spares is used only when the clean-up is run.")
         with self._using() as library:
-            plan, left = self._plan(library), {}
+            plan, left, note = self._plan(library), {}, ""
             if run:
                 outcome = running.run(
                     library, plan, self.trash, None if to is None else as_path(to), self.job
                 )
                 if outcome.stopped and not outcome.done:
                     raise TwinsightError(outcome.stopped)
+                if folder := outcome.instead_of_trash:
+                    note = (
+                        f". The trash could not promise to keep it, so it is in a spares folder in {folder}"
+                    )
                 moved = {entry.origin for entry in outcome.done}
                 paths = (spare.copy.path for spare in plan.going if spare.copy.path not in moved)
                 left = {path: outcome.left.get(path) or outcome.stopped or "" for path in paths}
             self.job.begin(Stage.IDLE)
-            return sorted(_rows(plan, left))
+            return sorted(_rows(plan, left, note))
 
     def keep(self, file: AnyPath) -> None:
         """Keep this spare too, beside its group's keeper."""
@@ -127,13 +131,13 @@ class Cleaning(Base):
             decide(library, spare)
 
 
-def _rows(plan: "Plan", left: dict[Path, str]) -> Iterator[SpareRow]:
+def _rows(plan: "Plan", left: dict[Path, str], note: str) -> Iterator[SpareRow]:
     for unit in plan.units:
         for spare in unit.spares:
             failure = left.get(spare.copy.path)
             action = "stay" if failure else "go"
             yield SpareRow(
-                str(spare.copy.path), str(spare.keeper.path), action, failure or unit.reason(spare)
+                str(spare.copy.path), str(spare.keeper.path), action, failure or unit.reason(spare) + note
             )
     yield from (
         SpareRow(str(spare.copy.path), str(spare.keeper.path), "stay", spare.reason) for spare in plan.held

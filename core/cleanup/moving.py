@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, count
@@ -51,6 +52,9 @@ def free_name(path: Path, note: str = "") -> Path:
 
 def rename(source: Path, target: Path) -> None:
     """Rename within one drive, or raise FileExistsError."""
+    if sys.platform == "win32":
+        source.rename(target)  # Only Windows' rename refuses a name that is taken.
+        return
     try:
         os.link(source, target)  # Unlike a rename, it refuses a name that is taken.
     except OSError as error:
@@ -68,6 +72,13 @@ def remove_empty_folders(folder: Path, up_to: Path) -> None:
         for empty in (folder, *folder.parents)[: len(folder.parts) - len(up_to.parts) + 1]:
             if os.path.lexists(empty):
                 empty.rmdir()
+
+
+def _unlink(path: Path) -> None:
+    """Windows refuses to unlink a read-only file."""
+    if sys.platform == "win32":
+        path.chmod(stat.S_IWRITE)
+    path.unlink()
 
 
 def _rename_if_free(source: Path, target: Path) -> None:
@@ -109,18 +120,21 @@ class Mover:
         """Unlink a name whose bytes are safe elsewhere, judging it only once nobody else can replace it."""
         aside = self._beside(path, "aside")
         _rename_if_free(path, aside)
+        gone = False
         try:
-            if surplus := is_surplus(aside):
-                aside.unlink()
-            return surplus
+            if is_surplus(aside):
+                _unlink(aside)  # On Windows its name may linger until the last reader has closed it.
+                gone = True
+            return gone
         finally:
-            self._return_aside(path)
+            if not gone:
+                self._return_aside(path)
 
     def tidy(self, path: Path) -> None:
         """Undo what a kill left beside this path."""
         self._return_aside(path)
         if os.path.lexists(part := self._beside(path, "copy")):
-            part.unlink()
+            _unlink(part)
 
     def _return_aside(self, path: Path) -> None:
         if os.path.lexists(aside := self._beside(path, "aside")):
@@ -160,7 +174,8 @@ class Mover:
             except (OSError, TwinsightError):
                 with suppress(OSError):
                     writing.close()
-                part.unlink(missing_ok=True)
+                with suppress(FileNotFoundError):
+                    _unlink(part)
                 raise
         for folder in target.parents:
             _sync(folder)

@@ -17,6 +17,7 @@ from twinsight.core.jobs.progress import Job, Stage
 from twinsight.core.jobs.workers import Workers
 from twinsight.core.library.database import Library
 from twinsight.core.media.companions import Companions
+from twinsight.core.media.identity import is_same_file
 from twinsight.core.model.inventory import Inventory
 from twinsight.core.model.metadata import Metadata
 from twinsight.core.model.text import listed
@@ -212,7 +213,7 @@ def _obstacle(spare: Spare, link: bool) -> str | None:
         return "It is no longer there"
     if os.path.islink(spare.copy.path):
         return "It is a link, not a copy"
-    if own[:2] == kept[:2]:
+    if own[:2] == kept[:2] and is_same_file(spare.copy.path, spare.keeper.path):
         return "It is the keeper itself, under another name"
     if not os.access(spare.copy.path.parent, os.W_OK):
         return "Its folder is read-only"
@@ -222,5 +223,5 @@ def _obstacle(spare: Spare, link: bool) -> str | None:
 
 
 def _is_twin(sidecar: Path, other: Path) -> bool:
-    separate = not sidecar.is_symlink() and not sidecar.samefile(other)
+    separate = not sidecar.is_symlink() and not is_same_file(sidecar, other)
     return separate and filecmp.cmp(sidecar, other, shallow=False)

@@ -17,17 +17,24 @@ from twinsight.core.library.journal import Entry, State
 from twinsight.core.media import identity
 from twinsight.core.model.errors import LibraryError, TwinsightError
 
+# Windows' ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+_IN_USE = (32, 33)
+
 
 @dataclass
 class Outcome:
     """The files that were moved, those that were left and why, and why the work stopped early."""
 
+    # The folder that took the spares, since the trash could not promise to keep them.
+    instead_of_trash: Path | None = field(default=None, kw_only=True)
     done: list[Entry] = field(default_factory=list)
     left: dict[Path, str] = field(default_factory=dict)
     stopped: str | None = None
 
 
 def reason(error: Exception) -> str:
+    if getattr(error, "winerror", None) in _IN_USE:
+        return "It is open in another program. Close it there, and try again"
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
 
 
@@ -163,7 +170,9 @@ def _is_our_link(entry: Entry, path: Path) -> bool:
     if not entry.linked or path.is_symlink() or not (path.exists() and entry.keeper.exists()):
         return False
     return (
-        path.samefile(entry.keeper) and path.stat().st_nlink > 1 and entry.keeper.resolve() != path.resolve()
+        identity.is_same_file(path, entry.keeper)
+        and path.stat().st_nlink > 1
+        and entry.keeper.resolve() != path.resolve()
     )
 
 

@@ -1,6 +1,7 @@
 """Carrying out a plan, one unit at a time: check it, journal it, move it, and check again."""
 
 import os
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -13,7 +14,7 @@ from twinsight.core.cleanup.planning import Plan, Unit
 from twinsight.core.cleanup.restoring import Outcome
 from twinsight.core.cleanup.trash import Trash
 from twinsight.core.jobs.progress import Job, Stage
-from twinsight.core.library import carried, contents, journal
+from twinsight.core.library import carried, contents, folders, journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.model.errors import LibraryError, TwinsightError
@@ -31,6 +32,8 @@ def run(
         if not plan.units:
             return outcome
         guard = Guard(library, links.find(library, job))
+        if not folder:
+            folder = outcome.instead_of_trash = _instead_of_trash(library, plan, trash)
         shelf = _Shelf(folder, plan) if folder else None
         cleanup = _Cleanup(library, trash, shelf, journal.begin(library, shelf.folder if shelf else None))
         job.begin(Stage.MOVING, len(plan.units))
@@ -45,6 +48,16 @@ def run(
         if shelf:
             moving.remove_empty_folders(shelf.folder, shelf.folder)
     return outcome
+
+
+def _instead_of_trash(library: Library, plan: Plan, trash: Trash) -> Path | None:
+    """Where the trash cannot promise to keep all spares: the library's folder with most of their bytes."""
+    sizes = {path: 0 for unit in plan.units for path in unit.sidecars}
+    sizes |= {spare.copy.path: spare.copy.content.size for spare in plan.going}
+    known, totals = set(folders.paths(library)), Counter[Path]()
+    for path in trash.unsafe_for(sizes):
+        totals[next((above for above in path.parents if above in known), path.parent)] += sizes[path]
+    return totals.most_common(1)[0][0] if totals else None
 
 
 class _Shelf:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from twinsight.core.library import keepers
 from twinsight.core.library.database import Library
+from twinsight.core.media.identity import on_disk
 
 
 def _names(folder: Path) -> set[object]:
     """A folder's path, and its identity on disk, which links, mounts and letter case do not change."""
     names: set[object] = {folder}
     with suppress(OSError):
-        status = folder.stat()
-        names.add((status.st_dev, status.st_ino))
+        names.add(on_disk(folder))
     return names
 
 

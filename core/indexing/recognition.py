@@ -58,7 +58,7 @@ def same_file(library: Library, arrival: Arrival) -> File | None:
 def is_link(arrival: Arrival, file: File) -> bool:
     """Whether a known path is another name for the arrival."""
     try:
-        return file.path != arrival.path and arrival.path.samefile(file.path)
+        return file.path != arrival.path and identity.is_same_file(arrival.path, file.path)
     except OSError:
         return False
 

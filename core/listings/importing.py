@@ -185,4 +185,6 @@ def _content_at(library: Library, path: Path) -> int | None:
         return file.content_id
     status = path.stat()
     linked = files.by_inode(library, identity.inode_of(status), status.st_size)
-    return next((f.content_id for f in linked if f.path.exists() and path.samefile(f.path)), None)
+    return next(
+        (f.content_id for f in linked if f.path.exists() and identity.is_same_file(path, f.path)), None
+    )

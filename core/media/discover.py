@@ -9,7 +9,7 @@ from pathlib import Path
 
 from twinsight.core.media.companions import SIDECARS
 from twinsight.core.media.formats import is_media_name, suffix_of
-from twinsight.core.media.identity import Stamp
+from twinsight.core.media.identity import Stamp, on_disk
 
 SYSTEM_FILES = (
     "._*",
@@ -83,7 +83,7 @@ class Walk:
         self.left_out = Counter[tuple[str, str]]()
         self._roots = [str(root) for root in roots]
         self._exclusions = exclusions
-        self._entered: set[tuple[int, int]] = set()
+        self._entered: set[object] = set()
         self._folders: deque[tuple[str, int | None]] = deque()
 
     def __iter__(self) -> Iterator[tuple[str, Stamp]]:
@@ -100,10 +100,10 @@ class Walk:
                 self.failed[folder] = error
 
     def _folder(self, folder: str, outer_device: int | None) -> Iterator[tuple[str, Stamp]]:
-        status = os.stat(folder)
-        if status.st_ino and (status.st_dev, status.st_ino) in self._entered:
+        if (identity := on_disk(folder)) in self._entered:
             return
-        self._entered.add((status.st_dev, status.st_ino))
+        self._entered.add(identity)
+        status = os.stat(folder)
         if outer_device not in (None, status.st_dev):
             self.mounts.append(folder)
         with os.scandir(folder) as listing:

@@ -44,6 +44,16 @@ def inode_of(status: os.stat_result) -> int:
     return status.st_ino & _SQL_INTEGER
 
 
+def on_disk(path: Path | str) -> tuple[int, int] | str:
+    """What all names of one file or folder share. WebDAV and some SSH drives give every file inode 0."""
+    status = os.stat(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return on_disk(one) == on_disk(other)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:

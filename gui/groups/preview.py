@@ -238,6 +238,8 @@ class Preview(QDialog):
     def _ran(self, folder: Path | None, outcome: Outcome, size: int, left: _Listing) -> None:
         self._context.library.pairs_changed.emit()
         where = wording.shown(folder.name or folder) if folder else "the trash"
+        if outcome.instead_of_trash:
+            where = f"{wording.shown(outcome.instead_of_trash)}, as the trash could not promise to keep them"
         moved = f"Moved {wording.count(len(outcome.done), 'file')} ({wording.size(size)}) to {where}."
         if outcome.stopped and not self._leaving:
             self._context.warn(f"{moved} {outcome.stopped}" if outcome.done else outcome.stopped)

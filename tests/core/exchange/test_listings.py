@@ -338,6 +338,7 @@ def test_a_rounded_number_is_refused_by_its_cell(tmp_path, name, text, message):
 
 
 def test_long_ids_in_a_spreadsheet_are_read_as_text_and_refused_as_numbers(tmp_path):
+    pytest.importorskip("python_calamine", reason="Wine 8 lacks bcryptprimitives.dll", exc_type=ImportError)
     ids = [1234567890123456789, 1234567890123456790]
     write_sheet(
         tmp_path / "a.xlsx", [["source", "id"], ["a", 123456789012345], *(["a", str(n)] for n in ids)]
