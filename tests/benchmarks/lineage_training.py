@@ -104,12 +104,13 @@ def photo_pair(source, stem, rng):
 
 
 def save_video(pictures, path, rate, crf, rng):
-    codec = rng.choices(["libx264", "mpeg4", "libvpx-vp9"], [12, 1, 0.5])[0]
+    codec = rng.choices(["libx264", "mpeg4", "libvpx-vp9", "libx265"], [12, 1, 0.5, 1])[0]
     options = {
         "libx264": {
             "crf": str(crf),
             "preset": rng.choice(["ultrafast", "veryfast", "veryfast", "veryfast", "fast"]),
         },
+        "libx265": {"crf": str(crf), "preset": "ultrafast", "x265-params": "log-level=none:pools=none"},
         "mpeg4": dict.fromkeys(("qmin", "qmax"), str(max(2, round(2 ** (crf / 6 - 2))))),
         "libvpx-vp9": {"crf": str(crf + 8), "b": "0", "deadline": "realtime", "cpu-used": "8"},
     }[codec]
@@ -134,12 +135,13 @@ def decoded(path):
 
 def filmed(photo, longest, count, rng):
     """A hand-held shot of a photo, with a sensor's noise: sharper footage than most sources have."""
-    pixels = np.asarray(photo.reduce(max(1, photo.width // (2 * longest))))
+    pixels = np.asarray(photo.reduce(rng.randint(1, max(1, photo.width // (2 * longest)))))
     size, noise = (longest, longest * 9 // 32 * 2), np.random.default_rng(rng.getrandbits(32))
     path = np.cumsum(noise.normal(noise.normal(0, 1.5, 2), 0.7, (count, 2)), axis=0)
     grain = noise.normal(0, rng.uniform(0, 3), (size[1] + count * 3, size[0], 1)).astype(np.float32)
-    for number, (x, y) in enumerate(path):
-        view = np.array([[1.0, 0, x - 40], [0, 1, y - 40]])
+    corner = noise.random(2) * np.subtract(pixels.shape[1::-1], np.multiply(size, 1.5)).clip(0)
+    for number, (x, y) in enumerate(path - corner):
+        view = np.array([[1.0, 0, x], [0, 1, y]])
         wide = cv2.warpAffine(
             pixels, view, (size[0] * 3 // 2, size[1] * 3 // 2), borderMode=cv2.BORDER_REFLECT
         )
@@ -327,9 +329,10 @@ def main():
         sorted(folder.iterdir()) if folder else [] for folder in (options.photos, options.videos)
     )
     for turn in range(options.rounds):
-        jobs = [(photo_pair, source, n) for source in photos for n in range(5)]
+        jobs = [(photo_pair, source, n) for source in photos for n in range(3 if turn > 1 else 5)]
         jobs += [(video_pair, source, 5) for source in photos[turn % 3 :: 3]]
-        jobs += [(video_pair, source, n) for source in videos for n in range(5)]
+        jobs += [(video_pair, source, 6) for source in photos[(turn + 1) % 3 :: 3]]
+        jobs += [(video_pair, source, n) for source in videos for n in range(7)]
         for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):
             example(make, source, options.work / f"{zlib.crc32(source.name.encode()):08x}-{turn}-{number}")
     pairs = [pickle.loads(path.read_bytes()) for path in sorted(options.work.glob("*.measured"))]

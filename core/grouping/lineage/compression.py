@@ -29,17 +29,17 @@ _BANDS = {
     name: (low < _FREQUENCY) & (high >= _FREQUENCY)
     for name, low, high in (("low", 0, 1.5), ("middle", 1.5, 3.2), ("high", 3.2, 5.5), ("top", 5.5, 10))
 }
+_CHANGE_BANDS = {
+    "slow_change": _BANDS["low"] | _BANDS["middle"],
+    "fine_change": _BANDS["high"] | _BANDS["top"],
+}
 # What rounding pixels to whole levels adds to a coefficient: its variance, and about the most it does.
 _ROUNDING, _ROUNDING_REACH = 1 / 12, 1.0
 
 
 def measure(own: Picture, other: Picture, to_other: Matrix, untouched: Pixels) -> Measures:
     points = patch_points(_corners(own, untouched), _PATCH)
-    source = no_finer(own.luma, other.luma, to_other)
-    matrix = snapped(in_pixels(to_other, own.luma, source), points)
-    whole = np.array_equal(matrix, matrix.round())
-    patches = sample(own.luma, points, how=cv2.INTER_NEAREST)
-    others = sample(source, points, matrix, cv2.INTER_NEAREST if whole else cv2.INTER_LANCZOS4)
+    patches, others, whole = _patches(own.luma, other.luma, to_other, points)
     mine, theirs = _coefficients(patches), _coefficients(others)
     gain = _gain(mine, theirs)
     mine, theirs = mine.reshape(-1, BLOCK**2), (theirs * gain).reshape(-1, BLOCK**2)
@@ -47,14 +47,27 @@ def measure(own: Picture, other: Picture, to_other: Matrix, untouched: Pixels) -
     measures = {
         "scale": scale,
         "larger": math.tanh(10 * scale),
-        "whole_pixels": float(whole and source is other.luma),
+        "whole_pixels": float(whole),
         "own_grid": _grid_strength(patches),
         "inherited_grid": _grid_strength(others),
         "residual_grid": _grid_strength(patches - others * gain),
     }
-    return (
-        measures | _spectrum(mine, theirs) | ({} if own.steps is None else _lattice(mine, theirs, own.steps))
-    )
+    if own.steps is not None:
+        measures |= _lattice(mine, theirs, own.steps)
+    if own.following is not None and other.following is not None:
+        after, others_after, _ = _patches(own.following, other.following, to_other, points)
+        changes = after - patches, (others_after - others) * gain
+        measures |= _change(*(_coefficients(change).reshape(mine.shape) for change in changes))
+    return measures | _spectrum(mine, theirs, _BANDS)
+
+
+def _patches(own: Pixels, other: Pixels, to_other: Matrix, points: Pixels) -> tuple[Pixels, Pixels, bool]:
+    """The same places in both, and whether the other's pixels could be taken as they are."""
+    source = no_finer(own, other, to_other)
+    matrix = snapped(in_pixels(to_other, own, source), points)
+    whole = np.array_equal(matrix, matrix.round())
+    others = sample(source, points, matrix, cv2.INTER_NEAREST if whole else cv2.INTER_LANCZOS4)
+    return sample(own, points, how=cv2.INTER_NEAREST), others, whole and source is other
 
 
 def _corners(own: Picture, untouched: Pixels) -> Pixels:
@@ -97,7 +110,7 @@ def _grid_strength(patches: Pixels) -> float:
     return math.asinh(15 * math.log(off / on))
 
 
-def _spectrum(mine: Pixels, theirs: Pixels) -> Measures:
+def _spectrum(mine: Pixels, theirs: Pixels, bands: dict[str, Pixels]) -> Measures:
     """Band by band, who has more: in busy blocks that is detail, and in calm ones noise."""
     order = np.argsort(((mine + theirs)[:, _FREQUENCY > 0] ** 2).sum(axis=1), kind="stable")
     parts = {"calm": order[: len(order) // 3 + 1], "busy": order[len(order) // 2 :]}
@@ -107,7 +120,7 @@ def _spectrum(mine: Pixels, theirs: Pixels) -> Measures:
         # Each block counts about equally, so that a few strong edges do not decide.
         weights = 1 / np.sqrt(((one**2 + other**2)[:, 1:]).mean(axis=1) + 4)
         powers = np.array([weights @ values**2 for values in (one, other, one - other)]) / weights.sum()
-        for band, inside in _BANDS.items():
+        for band, inside in bands.items():
             own, rival, residual = powers[:, inside].mean(axis=1) + _ROUNDING / 2
             measures |= {
                 f"{part}_{band}_power": math.log(own) / 3,
@@ -117,6 +130,17 @@ def _spectrum(mine: Pixels, theirs: Pixels) -> Measures:
                 f"{part}_{band}_owned": math.asinh((own - rival) / residual),
             }
     return measures
+
+
+def _change(mine: Pixels, theirs: Pixels) -> Measures:
+    """From one frame to the next. Added grain flickers, and a block that a parent skipped rests in its child."""
+    own, other = ((blocks**2).mean(axis=1) for blocks in (mine, theirs))
+    resting = own < _ROUNDING
+    return _spectrum(mine, theirs, _CHANGE_BANDS) | {
+        "resting": float(resting.mean()),
+        "resting_alone": math.sqrt((resting & (other > 4 * _ROUNDING)).mean()),
+        "more_change": math.asinh(3 * np.log((own + _ROUNDING) / (other + _ROUNDING)).mean()),
+    }
 
 
 def _lattice(mine: Pixels, theirs: Pixels, table: Pixels) -> Measures:

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
 from twinsight.core.grouping.lineage.pictures import Measures, Picture
-from twinsight.core.grouping.lineage.registration import Matrix, laid_over
+from twinsight.core.grouping.lineage.registration import Matrix, laid_over, register
 from twinsight.core.media.frames import Pixels
+from twinsight.core.media.grabber import Grab
 from twinsight.core.media.video import Video, open_video
 from twinsight.core.model.alignment import Segment
 from twinsight.core.model.errors import UnreadableError
@@ -18,7 +21,8 @@ from twinsight.core.model.files import Content, Decoder
 _MOMENTS = 3
 # Seconds on either side of a moment that are searched for the same frame: how far off an alignment may be.
 _REACH = 0.25
-_SMALL = 192
+# Long sides at which all frames are compared, and then the likeliest few.
+_SMALL, _CLOSE, _LIKELIEST = 192, 640, 3
 
 
 def matching_frames(
@@ -33,8 +37,8 @@ def matching_frames(
     segment = max(segments, key=lambda s: s.a_end - s.a_start, default=Segment(0, shortest, 0, shortest))
     with open_video(a.path, Decoder.PYAV) as first, open_video(b.path, Decoder.PYAV) as second:
         for time in _moments(first, second, segment):
-            own, small = _frame(first, time, None, a_to_b)
-            yield own, _frame(second, segment.b_time(time), small, np.linalg.inv(a_to_b))[0]
+            runs = _Run.around(first, time), _Run.around(second, segment.b_time(time))
+            yield _same_frame(*runs, time, segment.speed, a_to_b)
 
 
 def _moments(a: Video, b: Video, segment: Segment) -> list[float]:
@@ -61,36 +65,58 @@ def _moments(a: Video, b: Video, segment: Segment) -> list[float]:
     return moments
 
 
-def _frame(video: Video, time: float, like: Pixels | None, to_like: Matrix) -> tuple[Picture, Pixels]:
-    """The frame near that time that is most like another, or else the one then due. Also a small copy."""
-    smalls: list[Pixels] = []
-    best, chosen, target = math.inf, None, None
-    start = max(time - _REACH, 0)
-    for grab in video.grabber.run(start):
-        # A still screen may have no frame for a long time. Then the next one stands for it.
-        if grab.time > time + _REACH and chosen:
-            break
-        if grab.time < start:
-            continue
-        smalls.append(small := grab.pixels(_SMALL, True))
-        if like is None:
-            miss = float(grab.time < time)  # The first frame until one is due, and then that one.
-        else:
-            target = target or laid_over(small, like, to_like)
-            miss = _unlike(small, *target)
-        if miss < best:
-            best, chosen = miss, (grab.pixels(None, False), small)
-    if chosen is None:
-        raise UnreadableError("Part of it cannot be decoded.")
-    return Picture.of(chosen[0], _motion(smalls, video.facts.frame_rate or 1)), chosen[1]
+class _Run(NamedTuple):
+    """The frames around a moment, each also small and grey. PyAV's grabs outlast the next one."""
+
+    grabs: list[Grab]
+    smalls: list[Pixels]
+    rate: float
+
+    @classmethod
+    def around(cls, video: Video, time: float) -> Self:
+        grabs: list[Grab] = []
+        for grab in video.grabber.run(max(time - _REACH, 0)):
+            # Keep the frame on screen at the start, however long it has been there.
+            grabs = [*grabs, grab] if grab.time > time - _REACH else [grab]
+            if grab.time > time + _REACH:
+                break
+        if not grabs:
+            raise UnreadableError("Part of it cannot be decoded.")
+        return cls(grabs, [grab.pixels(_SMALL, True) for grab in grabs], video.facts.frame_rate or 1)
+
+    def nearest(self, time: float) -> int:
+        return int(np.argmin([abs(grab.time - time) for grab in self.grabs]))
+
+    def picture(self, number: int, following: int) -> Picture:
+        own, after = (self.grabs[each].pixels(None, False) for each in (number, following))
+        picture = Picture.of(own, _motion(self.smalls, self.rate))
+        return replace(picture, following=cv2.cvtColor(after, cv2.COLOR_RGB2GRAY))
 
 
-def _unlike(one: Pixels, other: Pixels, where: Pixels) -> float:
-    fine = [
-        (cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.blur(grey, (9, 9)))[where > 0]
-        for grey in (one.astype(np.float32), other.astype(np.float32))
-    ]
-    return -float(fine[0] @ fine[1] / (np.linalg.norm(fine[0]) * np.linalg.norm(fine[1]) + 1e-6))
+def _same_frame(a: _Run, b: _Run, time: float, speed: float, a_to_b: Matrix) -> tuple[Picture, Picture]:
+    own = a.nearest(time)
+    own_next = min(own + 1, len(a.grabs) - 1)
+    rough = [_unlike(a.smalls[own], small, a_to_b) for small in b.smalls]
+    # In a pan, a small error in the geometry favours a neighbour. So the likeliest are each registered.
+    wanted = a.grabs[own].pixels(_CLOSE, True)
+
+    def closely(number: int) -> float:
+        frame = b.grabs[number].pixels(_CLOSE, True)
+        return _unlike(wanted, frame, register(wanted, frame, a_to_b))
+
+    other = min(np.argsort(rough, kind="stable")[:_LIKELIEST].tolist(), key=closely)
+    other_next = b.nearest(b.grabs[other].time + (a.grabs[own_next].time - a.grabs[own].time) / speed)
+    return a.picture(own, own_next), b.picture(other, other_next)
+
+
+def _unlike(own: Pixels, other: Pixels, to_other: Matrix) -> float:
+    """From -1 to 1: the correlation of their details, negated, in which no strong edge counts for much."""
+    other, reach = laid_over(own, other, to_other)
+    mine, theirs = (
+        (cv2.blur(grey, (2, 2)) - cv2.blur(grey, (8, 8))).clip(-12, 12)[reach > 0]
+        for grey in (own.astype(np.float32), other.astype(np.float32))
+    )
+    return -float(mine @ theirs / (np.linalg.norm(mine) * np.linalg.norm(theirs) + 1e-6))
 
 
 def _motion(frames: Sequence[Pixels], rate: float) -> Measures:

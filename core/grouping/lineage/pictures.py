@@ -25,7 +25,8 @@ _LOSSLESS = ("PNG", "BMP", "TIFF", "GIF")
 @dataclass(frozen=True, slots=True)
 class Picture:
     """`luma` is at full size and `small` in colour. A JPEG has `steps`, its quantisation table for luma,
-    and `grid` is where its first whole block starts. All are as displayed.
+    and `grid` is where its first whole block starts. A frame has `following`, the luma of the next one. All
+    are as displayed.
     """
 
     luma: Pixels
@@ -33,6 +34,7 @@ class Picture:
     measures: Measures = field(default_factory=dict)
     steps: Pixels | None = None
     grid: tuple[int, int] = (0, 0)
+    following: Pixels | None = None
 
     @classmethod
     def of(

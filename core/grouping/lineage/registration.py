@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from twinsight.core.grouping.lineage.pictures import Picture, shrunk
+from twinsight.core.grouping.lineage.pictures import shrunk
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.arrays import Array
 
 # A homography. Between functions, it is in shares of each frame, as an alignment's geometry is.
 Matrix = Array
 
-# The long side at each level before the full size. The first sets how wrong a guess may be: about 1%.
-_LEVELS = (160, 480)
+# The long side at each level below the full size. The last sets how wrong a guess may be: about 1%.
+_LEVELS = (640, 160)
 _PATCH, _PATCHES_ACROSS, _ITERATIONS = 32, 6, 3
 # A map that is within this many pixels of moving whole pixels is taken to do just that.
 _SNAP = 0.25
@@ -39,7 +39,7 @@ def no_finer(own: Pixels, other: Pixels, to_other: Matrix) -> Pixels:
     if (height, width) == other.shape[:2]:
         return other
     size = int(width), int(height)
-    return np.asarray(Image.fromarray(other).resize(size, Image.Resampling.LANCZOS, reducing_gap=3))
+    return np.asarray(Image.fromarray(other).resize(size, Image.Resampling.LANCZOS, reducing_gap=2))
 
 
 def laid_over(own: Pixels, other: Pixels, to_other: Matrix) -> tuple[Pixels, Pixels]:
@@ -79,12 +79,16 @@ def snapped(matrix: Matrix, points: Pixels) -> Matrix:
     return whole if np.abs(moved - whole[:2] @ places).max() < _SNAP else matrix
 
 
-def register(a: Picture, b: Picture, a_to_b: Matrix) -> Matrix:
-    if magnification(a.luma, b.luma, a_to_b) > 1.02:
+def register(a: Pixels, b: Pixels, a_to_b: Matrix) -> Matrix:
+    """A better map between two grey pictures."""
+    if magnification(a, b, a_to_b) > 1.02:
         return np.linalg.inv(register(b, a, np.linalg.inv(a_to_b)))
-    small_a, small_b = (cv2.cvtColor(picture.small, cv2.COLOR_RGB2GRAY) for picture in (a, b))
-    levels = [(shrunk(small_a, longest), small_b) for longest in _LEVELS if longest < max(a.luma.shape)]
-    for own, other in [*levels, (a.luma, b.luma)]:
+    levels = [(a, b)]
+    for longest in _LEVELS:
+        if 1.3 * longest < max(a.shape):
+            own = shrunk(levels[-1][0], longest)
+            levels.append((own, no_finer(own, levels[-1][1], a_to_b)))
+    for own, other in reversed(levels):
         other = no_finer(own, other, a_to_b)
         matrix = _refined(own, other, in_pixels(a_to_b, own, other))
         a_to_b = np.linalg.inv(_frame(other)) @ matrix @ _frame(own)

@@ -39,7 +39,7 @@ def measure(a: Content, b: Content, alignment: Alignment) -> tuple[Measures, Mea
 
 
 def _measure(a: Picture, b: Picture, guess: Matrix) -> tuple[Measures, Measures]:
-    a_to_b = register(a, b, guess)
+    a_to_b = register(a.luma, b.luma, guess)
     return _one_side(a, b, a_to_b), _one_side(b, a, np.linalg.inv(a_to_b))
 
 
