@@ -1,58 +1,50 @@
-"""How often the proposed keeper is the original, once a labelled library's true pairs are confirmed.
+"""How often the keeper is the original, in groups of two: an original and one copy of it.
 
     python -m tests.benchmarks.keepers FOLDER... [--errors]
 
-Each folder holds `media/` and `truth.csv` (`file,work,edit`). Every true candidate pair is confirmed.
-A keeper "lost nothing visible" only if its edit is in HARMLESS and it has the original's sound: a mirrored,
-turned, recoloured or more compressed copy counts as wrong. Groups without their original are not scored.
+Each folder holds `media/` and `truth.csv` (`file,work,edit`), as `edited_library` and `conversions` write them.
+Pairs that the scan did not line up are counted apart. Where nothing tells two files apart, the product goes by
+folder, so those count as undecided.
 """
 
 import argparse
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from tests.benchmarks.truth import Truth
-from twinsight.core.grouping import groups, keeping
+from twinsight.core.grouping.lineage.tracing import trace
 from twinsight.core.indexing.scanning import scan
-from twinsight.core.library import contents
+from twinsight.core.library import pairs
 from twinsight.core.library.database import Library
-from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import verdicts
+from twinsight.core.model.pairs import PairKey
 
-# The whole picture at its own size, in another codec or inside a border.
-HARMLESS = {"plain/hevc", "plain/border", "plain/letterbox", "plain/pillarbox"}
+OUTCOMES = "original", "undecided", "copy"
+
+
+def with_originals(library, truth):
+    """Each pair of an original and its copy, with the edit and whether A is the original."""
+    keys = [PairKey(*row) for row in library.sql.execute("SELECT a, b FROM listed_pairs WHERE a != b")]
+    for pair in pairs.load(library, keys):
+        edit = truth.wanted.get(frozenset((pair.a.path.name, pair.b.path.name)))
+        if edit and edit != "time/compilation" and pair.alignment:
+            yield pair, edit, truth.edits[pair.a.path.name] == "original"
 
 
 def measure(library, folder, show_errors):
-    truth = Truth(folder)
-    edits = truth.edits
-    keys = [PairKey(*row) for row in library.sql.execute("SELECT a, b FROM listed_pairs")]
-    known = contents.load(library, {end for key in keys for end in key})
-    true = [key for key in keys if truth.duplicates(known[key.a].path.name, known[key.b].path.name)]
-    verdicts.give(library, true, Verdict.DUPLICATE)
-
-    tally = Counter()
-    for group in keeping.describe(library, keeping.overview(library, groups.load(library)).ids):
-        edit = edits[group.keeper.path.name]
-        original = next((spare for spare in group.spares if edits[spare.copy.path.name] == "original"), None)
-        if edit == "original" or (original and original.identical):
-            tally["original"] += 1
-        elif not original:
-            tally["unscored"] += 1
-        else:
-            outcome = "harmless" if edit in HARMLESS else "wrong"
-            tally[outcome] += 1
-            if show_errors:
-                print(f"  {outcome}: {edit} {group.keeper.path.name} over {original.copy.path.name}", end=" ")
-                print(
-                    "which lacks", [m.name for m in original.lacks], "and has", [m.name for m in original.has]
-                )
-    scored = tally.total() - tally["unscored"]
-    print(
-        f"{folder.name}: {scored} groups; the keeper is the original in {tally['original'] / scored:.1%},"
-        f" or lost nothing visible in {1 - tally['wrong'] / scored:.1%} ({tally['unscored']} not scored)"
-    )
+    truth, tally = Truth(folder), defaultdict(Counter)
+    for pair, edit, a_is_original in with_originals(library, truth):
+        lineage = trace(pair.a, pair.b, pair.alignment)
+        outcome = "undecided" if not lineage.decided else "original" if (lineage.odds > 0) == a_is_original else "copy"
+        tally[edit][outcome] += 1
+        if show_errors and outcome != "original":
+            print(f"  {outcome}: {edit} {pair.a.path.name} {pair.b.path.name} {lineage.to_json()}")
+    total = sum(tally.values(), Counter())
+    missed = sum(edit != "time/compilation" for edit in truth.wanted.values()) - total.total()
+    print(f"{folder.name:24}", *(f"{outcome:>9}" for outcome in OUTCOMES))
+    for edit, counts in [*sorted(tally.items()), ("all", total)]:
+        print(f"  {edit:22}", *(f"{counts[outcome]:9}" for outcome in OUTCOMES))
+    print(f"  the original is the keeper in {total['original'] / total.total():.1%}; {missed} pairs were not lined up")
 
 
 def main():

@@ -48,7 +48,7 @@ def shrunk(pixels: Pixels, longest: int) -> Pixels:
 
 
 def read_picture(path: Path) -> Picture:
-    rgb, facts = read_photo(path, _LONGEST)
+    rgb, facts = read_photo(path, _LONGEST, managed=False)
     if facts.format not in ("JPEG", "MPO") or rgb.shape[:2] != (facts.height, facts.width):
         return Picture.of(rgb, {"lossless": float(facts.format in _LOSSLESS)})
     with open_source(path) as source:
