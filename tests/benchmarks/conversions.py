@@ -34,7 +34,10 @@ PHOTOS = {
 FROM_MODERN = {
     "jpeg-of-avif": [(".avif", {"quality": 65, "speed": 9}), (".jpg", {"quality": 92})],
     "jpeg-of-webp": [(".webp", {"quality": 85, "method": 1}), (".jpg", {"quality": 88})],
-    "jpeg-of-heic": [(".heic", {"quality": 55, "enc_params": {"preset": "ultrafast"}}), (".jpg", {"quality": 95})],
+    "jpeg-of-heic": [
+        (".heic", {"quality": 55, "enc_params": {"preset": "ultrafast"}}),
+        (".jpg", {"quality": 95}),
+    ],
 }
 VIDEOS = {
     "enlarged": [(".mp4", f"-vf scale=iw*1.5:ih*1.5,{EVEN} -crf 19")],
@@ -51,7 +54,18 @@ def convert(source, target, options):
     if isinstance(options, dict):
         ImageOps.exif_transpose(Image.open(source)).convert("RGB").save(target, **options)
     elif target.suffix == ".mp4":
-        ffmpeg("-i", source, *options.split(), "-preset", "veryfast", "-pix_fmt", "yuv420p", "-vsync", "vfr", target)
+        ffmpeg(
+            "-i",
+            source,
+            *options.split(),
+            "-preset",
+            "veryfast",
+            "-pix_fmt",
+            "yuv420p",
+            "-vsync",
+            "vfr",
+            target,
+        )
     elif source.suffix.lower() == ".jpg":
         ffmpeg("-i", source, *options.split(), "-frames:v", 1, target)
     else:
@@ -79,7 +93,9 @@ def build(sources, out, copies=3, seed=1):
         rows.append((source.name, work, edit))
         return source
 
-    for number, source in enumerate(sorted(path for path in sources.iterdir() if formats.is_media_name(path.name))):
+    for number, source in enumerate(
+        sorted(path for path in sources.iterdir() if formats.is_media_name(path.name))
+    ):
         is_video = formats.suffix_of(source.name) in formats.VIDEO
         if not is_video and number % 4 == 3:
             name, steps = list(FROM_MODERN.items())[number // 4 % len(FROM_MODERN)]

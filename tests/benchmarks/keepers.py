@@ -1,10 +1,10 @@
 """How often the keeper is the original, in groups of two: an original and one copy of it.
 
-    python -m tests.benchmarks.keepers FOLDER... [--errors]
+    python -m tests.benchmarks.keepers FOLDER... [--errors] [--plain]
 
-Each folder holds `media/` and `truth.csv` (`file,work,edit`), as `edited_library` and `conversions` write them.
-Pairs that the scan did not line up are counted apart. Where nothing tells two files apart, the product goes by
-folder, so those count as undecided.
+Each folder holds `media/` and `truth.csv` (`file,work,edit`), as `edited_library` and `conversions` write
+them. A pair is undecided when neither pixels nor metadata tell its files apart, so that the folder would.
+Pairs that the scan did not line up are counted apart.
 """
 
 import argparse
@@ -12,14 +12,20 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import twinsight
 from tests.benchmarks.truth import Truth
-from twinsight.core.grouping.lineage.tracing import trace
+from twinsight.core.grouping import examining, ranking
 from twinsight.core.indexing.scanning import scan
-from twinsight.core.library import pairs
+from twinsight.core.jobs.progress import Job
+from twinsight.core.jobs.workers import LocalWorkers
+from twinsight.core.library import findings, pairs
 from twinsight.core.library.database import Library
-from twinsight.core.model.pairs import PairKey
+from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.review import verdicts
 
 OUTCOMES = "original", "undecided", "copy"
+# Copies that were only encoded again or resized, which a clean-up should let go.
+PLAIN = "resize", "recompress", "hevc", "re-encoded", "half-size", "higher-quality", "other-encoder"
 
 
 def with_originals(library, truth):
@@ -31,34 +37,70 @@ def with_originals(library, truth):
             yield pair, edit, truth.edits[pair.a.path.name] == "original"
 
 
-def measure(library, folder, show_errors):
-    truth, tally = Truth(folder), defaultdict(Counter)
-    for pair, edit, a_is_original in with_originals(library, truth):
-        lineage = trace(pair.a, pair.b, pair.alignment)
-        outcome = "undecided" if not lineage.decided else "original" if (lineage.odds > 0) == a_is_original else "copy"
+def keepers(library, truth, show_errors):
+    cases = list(with_originals(library, truth))
+    ids = {end for pair, *_ in cases for end in pair.key}
+    found = findings.load(library, ids)
+    questions = {question for pair, *_ in cases for question in examining.questions_on(pair, found)}
+    with LocalWorkers() as workers:
+        for question, reason in examining.answer(library, sorted(questions), workers, Job()).items():
+            print(f"  failed: {question} {reason}")
+    found, tally, by_pixels = findings.load(library, ids), defaultdict(Counter), 0
+    for pair, edit, a_is_original in cases:
+        original, copy = (pair.a, pair.b) if a_is_original else (pair.b, pair.a)
+        contest = ranking.contest(original, copy, found)
+        outcome = "original" if contest.odds > 0 else "copy" if contest.odds else "undecided"
         tally[edit][outcome] += 1
+        lineage = found.lineages.get((original.id, copy.id))
+        by_pixels += bool(lineage and lineage.decided and lineage.odds > 0)
         if show_errors and outcome != "original":
-            print(f"  {outcome}: {edit} {pair.a.path.name} {pair.b.path.name} {lineage.to_json()}")
+            print(f"  {outcome}: {edit} {original.path.name} {copy.path.name}: {contest.reason}")
     total = sum(tally.values(), Counter())
-    missed = sum(edit != "time/compilation" for edit in truth.wanted.values()) - total.total()
-    print(f"{folder.name:24}", *(f"{outcome:>9}" for outcome in OUTCOMES))
+    print(f"{'':24}", *(f"{outcome:>9}" for outcome in OUTCOMES))
     for edit, counts in [*sorted(tally.items()), ("all", total)]:
         print(f"  {edit:22}", *(f"{counts[outcome]:9}" for outcome in OUTCOMES))
-    print(f"  the original is the keeper in {total['original'] / total.total():.1%}; {missed} pairs were not lined up")
+    missed = sum(edit != "time/compilation" for edit in truth.wanted.values()) - len(cases)
+    print(
+        f"  The original is the keeper in {total['original'] / len(cases):.1%} of {len(cases)} pairs, and by"
+        f" lineage alone in {by_pixels / len(cases):.1%}. {missed} more were not lined up."
+    )
+
+
+def plain_copies(library, truth, scratch):
+    """Confirm one plain copy of each original in a copy of the library, and plan the clean-up."""
+    plain = {
+        pair.a.id if a_is_original else pair.b.id: pair.key
+        for pair, edit, a_is_original in with_originals(library, truth)
+        if edit.partition("/")[2] in PLAIN
+    }
+    with Library(scratch) as copy:
+        library.sql.backup(copy.sql)
+        verdicts.give(copy, list(plain.values()), Verdict.DUPLICATE)
+    with twinsight.open(scratch) as session:
+        rows = session.cleanup()
+    staying = Counter(row.reason for row in rows if row.action == "stay")
+    print(f"  Of {len(rows)} spares in groups with a plain copy, {len(rows) - staying.total()} go.")
+    for reason, count in staying.most_common():
+        print(f"  {count:4} {reason}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--errors", action="store_true", help="list the keepers that are not the original")
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep the scans for the next time")
+    parser.add_argument("--plain", action="store_true", help="also count the plain copies that would go")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep what is found for the next time")
     options = parser.parse_args()
     for folder in options.folders:
-        with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch, "copy.sqlite")) as library:
-            with Library((options.keep or Path(scratch)) / f"{folder.name}.sqlite") as scanned:
-                scan(scanned, [(folder / "media").resolve()])
-                scanned.sql.backup(library.sql)
-            measure(library, folder, options.errors)
+        print(folder.name)
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Library((options.keep or Path(scratch)) / f"{folder.name}.sqlite") as library,
+        ):
+            scan(library, [(folder / "media").resolve()])
+            keepers(library, Truth(folder), options.errors)
+            if options.plain:
+                plain_copies(library, Truth(folder), Path(scratch, "confirmed.sqlite"))
 
 
 if __name__ == "__main__":

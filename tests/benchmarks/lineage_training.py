@@ -33,7 +33,7 @@ from twinsight.core.model.files import Content
 from twinsight.core.model.lineage import UNDECIDED, Sign
 
 WEIGHTS = Path(__file__).parents[2] / "core/grouping/lineage/weights.npz"
-CLIP_SECONDS = 1.0
+CLIP_SECONDS = 0.5
 
 
 def content(path):
@@ -149,7 +149,9 @@ def filmed(photo, longest, count, rng):
         yield Image.fromarray(frame.clip(0, 255).astype(np.uint8))
 
 
-def video_pair(source, stem, rng):
+@lru_cache(1)
+def video_parent(source, path):
+    rng = random.Random(path.name)
     longest = rng.choice([320, 384, 480])
     facts = content(source).facts
     rate = facts.frame_rate or rng.choice([24, 30])
@@ -161,9 +163,19 @@ def video_pair(source, stem, rng):
             frames = [Image.fromarray(frame.pixels) for frame in shown]
     else:
         frames = list(filmed(opened(source)[0], longest, count, rng))
-    parent = save_video(frames, stem.with_name(f"{stem.name}-parent.mp4"), rate, rng.randint(16, 28), rng)
+    save_video(frames, path, rate, rng.randint(16, 28), rng)
+    return decoded(path), rate
+
+
+def video_pair(source, stem, rng):
+    """Four pairs share each parent."""
+    family, _, number = stem.name.rpartition("-")
+    parent = stem.with_name(f"{family}-{int(number) // 4}-shared.mp4")
+    frames, rate = video_parent(source, parent)
     edits, seed = lineage_edits.draw_edits(rng), rng.getrandbits(32)
-    frames, names = decoded(parent), [edit.__name__ for edit in edits if edit is not lineage_edits.wear]
+    if rng.random() < 0.25:  # The commonest, and the hardest to tell.
+        edits = [rng.choice([lineage_edits.unchanged, lineage_edits.enlarge, lineage_edits.add_grain])]
+    names = [edit.__name__ for edit in edits if edit is not lineage_edits.wear]
     if lineage_edits.wear in edits:
         frames, names = (
             decoded(save_video(frames, stem.with_name("worn.mp4"), rate, rng.randint(30, 38), rng)),
@@ -185,8 +197,7 @@ def video_pair(source, stem, rng):
         )
         names.append("retime")
     shown = [
-        done[int(at)].picture
-        for at in np.arange(rng.choice([0, 0, 1, 2]), len(done), rate * speed / new_rate)
+        done[int(at)].picture for at in np.arange(rng.choice([0, 0, 1]), len(done), rate * speed / new_rate)
     ]
     child = save_video(shown, stem.with_name(f"{stem.name}-child.mp4"), new_rate, rng.randint(12, 38), rng)
     seconds, (width, height) = len(shown) / new_rate, shown[0].size
@@ -320,7 +331,9 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--photos", type=Path)
     parser.add_argument("--videos", type=Path)
-    parser.add_argument("--rounds", type=int, default=4, help="each makes 6 pairs or so of every source")
+    parser.add_argument(
+        "--rounds", type=int, default=4, help="each makes more pairs of videos, and the first three of photos"
+    )
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
@@ -329,10 +342,9 @@ def main():
         sorted(folder.iterdir()) if folder else [] for folder in (options.photos, options.videos)
     )
     for turn in range(options.rounds):
-        jobs = [(photo_pair, source, n) for source in photos for n in range(3 if turn > 1 else 5)]
-        jobs += [(video_pair, source, 5) for source in photos[turn % 3 :: 3]]
-        jobs += [(video_pair, source, 6) for source in photos[(turn + 1) % 3 :: 3]]
-        jobs += [(video_pair, source, n) for source in videos for n in range(7)]
+        jobs = [(photo_pair, source, n) for source in photos for n in range(4 if turn < 3 else 0)]
+        jobs += [(video_pair, source, n) for source in photos[turn % 3 :: 3] for n in range(8, 12)]
+        jobs += [(video_pair, source, n) for source in videos for n in range(8, 20)]
         for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):
             example(make, source, options.work / f"{zlib.crc32(source.name.encode()):08x}-{turn}-{number}")
     pairs = [pickle.loads(path.read_bytes()) for path in sorted(options.work.glob("*.measured"))]

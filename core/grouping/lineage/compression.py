@@ -57,6 +57,10 @@ def measure(own: Picture, other: Picture, to_other: Matrix, untouched: Pixels) -
     if own.following is not None and other.following is not None:
         after, others_after, _ = _patches(own.following, other.following, to_other, points)
         changes = after - patches, (others_after - others) * gain
+        # Video codecs use blocks of several sizes, which show as steps rather than in one transform.
+        seen = {"own": patches, "inherited": others, "own_change": changes[0], "inherited_change": changes[1]}
+        measures |= {f"{name}_blocking": _blocking(pixels) for name, pixels in seen.items()}
+        measures["residual_blocking"] = _blocking(patches - others * gain)
         measures |= _change(*(_coefficients(change).reshape(mine.shape) for change in changes))
     return measures | _spectrum(mine, theirs, _BANDS)
 
@@ -108,6 +112,16 @@ def _grid_strength(patches: Pixels) -> float:
         for part in (patches, patches[:, 4:-4, 4:-4])
     )
     return math.asinh(15 * math.log(off / on))
+
+
+def _blocking(patches: Pixels) -> float:
+    """How much larger the steps between neighbours are across the edges of blocks than inside them."""
+    steps = sum(
+        np.log1p(np.abs(np.diff(side, axis=2))).mean(axis=(0, 1))
+        for side in (patches, patches.swapaxes(1, 2))
+    )
+    edges, beside = (np.asarray(steps)[start::BLOCK][:6].mean() + 0.01 for start in (7, 5))
+    return math.asinh(20 * math.log(edges / beside))
 
 
 def _spectrum(mine: Pixels, theirs: Pixels, bands: dict[str, Pixels]) -> Measures:

@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageFilter, PngImagePlugin
 
 from tests.media import film, high_range, scene, tune, write_raw, write_video
 
@@ -165,6 +165,12 @@ def larger_files_made_from_a_photo(f):
         f.photo("again.jpg", photo, 98)
         f.photo("crop.png", photo.crop((75, 58, 405, 300)))
         f.photo("enlarged.jpg", photo.resize((960, 720), Image.Resampling.LANCZOS))
+        worn = Image.open(io.BytesIO(jpeg(photo, quality=30)))
+        f.photo("worn-enlarged.jpg", worn.resize((720, 540), Image.Resampling.BICUBIC))
+        grain = np.random.default_rng(f.seed).normal(0, 7, (*SIZE[::-1], 1))
+        f.photo("grain.jpg", Image.fromarray((np.asarray(photo) + grain).clip(0, 255).astype(np.uint8)))
+        photo.paste(photo.crop(box := (160, 100, 300, 220)).filter(ImageFilter.GaussianBlur(8)), box)
+        f.photo("blurred-out.jpg", photo, 95)
     for name in f.names[1:]:
         f.goes(name)
 
@@ -182,6 +188,14 @@ def an_enlarged_video(f):
         frames = [frame.to_ndarray(format="rgb24", width=320, height=240) for frame in video.decode(video=0)]
     f.video("enlarged.mp4", frames, crf=18)
     f.goes("enlarged.mp4")
+
+
+@case
+def a_half_size_video_with_a_logo(f):
+    with av.open(f.video("video.mp4")) as video:
+        frames = [frame.to_ndarray(format="rgb24", width=160, height=120) for frame in video.decode(video=0)]
+    f.video("half.mp4", [cv2.putText(each, "TV", (118, 22), 0, 0.7, (255,) * 3, 2) for each in frames], crf=14)
+    f.goes("half.mp4")
 
 
 @case
