@@ -16,6 +16,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 import cv2
@@ -34,6 +35,15 @@ from twinsight.core.model.lineage import UNDECIDED, Sign
 
 WEIGHTS = Path(__file__).parents[2] / "core/grouping/lineage/weights.npz"
 CLIP_SECONDS = 0.5
+
+
+class Made(NamedTuple):
+    parent: Path
+    child: Path
+    edited: lineage_edits.Edited
+    names: list
+    segments: tuple = ()
+    sibling_signs: tuple | None = None
 
 
 def content(path):
@@ -82,7 +92,14 @@ def photo_pair(source, stem, rng):
         photo.thumbnail((longest, longest), Image.Resampling.LANCZOS, reducing_gap=1.5)
         if rng.random() < 0.2:  # A parent may have a past of its own.
             past = rng.choice(
-                [lineage_edits.mark, lineage_edits.frame, lineage_edits.sharpen, None, None, None]
+                [
+                    lineage_edits.mark,
+                    lineage_edits.frame,
+                    lineage_edits.sharpen,
+                    lineage_edits.soften,
+                    None,
+                    None,
+                ]
             )
             if past:
                 photo = past(photo, rng).picture
@@ -96,11 +113,24 @@ def photo_pair(source, stem, rng):
         else {"jpg": 14, "png": 2, "webp": 1, "avif": 1.5, "heic": 1}
     )
     parent = save_photo(photo, stem.with_name(f"{stem.name}-parent"), rng, kinds, 70, tables)
-    edits = lineage_edits.draw_edits(rng)
+    return Made(parent, *photo_child(parent, stem.with_name(f"{stem.name}-child"), rng))
+
+
+def photo_child(parent, stem, rng, edits=None, lowest=30):
+    edits = edits or lineage_edits.draw_edits(rng)
     edited = lineage_edits.apply(edits, Image.fromarray(read_photo(parent).pixels), rng)
     kinds = {"jpg": 14, "png": 2.5, "webp": 3, "avif": 0.4, "heic": 0.2}
-    child = save_photo(edited.picture, stem.with_name(f"{stem.name}-child"), rng, kinds, 30)
-    return parent, child, edited, [edit.__name__ for edit in edits], ()
+    return save_photo(edited.picture, stem, rng, kinds, lowest), edited, [edit.__name__ for edit in edits]
+
+
+def sibling_pair(source, stem, rng):
+    """Two children of a parent that is gone. One may be a faithful copy of it."""
+    made, faithful = photo_pair(source, stem, rng), rng.random() < 0.4
+    edits = [lineage_edits.unchanged] if faithful else rng.choices(list(lineage_edits.EDITS), k=1)
+    path, sibling, _ = photo_child(made.parent, stem.with_name(f"{stem.name}-sibling"), rng, edits, 80)
+    geometry = made.edited.geometry @ np.linalg.inv(sibling.geometry)
+    edited = made.edited._replace(geometry=geometry, maybe=made.edited.maybe + sibling.maybe)
+    return made._replace(parent=path, edited=edited, sibling_signs=sibling.signs)
 
 
 def save_video(pictures, path, rate, crf, rng):
@@ -203,7 +233,7 @@ def video_pair(source, stem, rng):
     seconds, (width, height) = len(shown) / new_rate, shown[0].size
     trimmed = lineage_edits.placed(0, 0, width / (width // 2 * 2), height / (height // 2 * 2))
     edited = edited._replace(geometry=trimmed @ edited.geometry)
-    return (
+    return Made(
         parent,
         child,
         edited,
@@ -217,7 +247,7 @@ def example(make, source, stem):
     made, measured = stem.with_suffix(".made"), stem.with_suffix(".measured")
     rng = random.Random(stem.name)
     if not made.exists():
-        parent, child, edited, names, segments = make(source, stem, rng)
+        parent, child, edited, names, segments, sibling_signs = make(source, stem, rng)
         # As far off as the matcher's geometry is.
         error = np.vstack([[[rng.gauss(0, 0.0015) for _ in range(3)] for _ in range(2)], np.zeros(3)])
         alignment = Alignment(
@@ -230,6 +260,8 @@ def example(make, source, stem):
             "source": source.stem,
         }
         labels = {"signs": {s.name for s in edited.signs}, "maybe": {s.name for s in edited.maybe}}
+        if sibling_signs is not None:
+            labels["sibling_signs"] = {sign.name for sign in sibling_signs}
         made.write_bytes(pickle.dumps(pair | labels))
     if not measured.exists():
         pair = pickle.loads(made.read_bytes())
@@ -238,38 +270,62 @@ def example(make, source, stem):
 
 
 def targets(pair):
-    """For the child: that it is the later, and then each sign. NaN is not taught."""
-    parent, child = pair["measures"]
-    signs, maybe = pair["signs"] | {"SAVED_AGAIN"}, set(pair["maybe"])
-    # Compression takes detail too, and a sign is only taught where the edit left something to see.
-    loss = -child["busy_high_excess"]
-    if loss > 0.4:
-        maybe.add("LESS_DETAIL")
-    if loss > 1.6 and parent["busy_high_power"] > 0.3:
-        signs.add("LESS_DETAIL")
-    if "GREY" in signs and parent["grey"] > 0.2:
-        signs.remove("GREY")
-    return [1.0, *(1.0 if sign.name in signs else np.nan if sign.name in maybe else 0.0 for sign in Sign)]
+    """For the child and then the parent, two rows by sign: the ways to it, and its signs. NaN is not taught.
+
+    Of two siblings, one stands for the parent if it shows no sign and the other does.
+    """
+    child, parent = (set(pair.get(key, ())) for key in ("signs", "sibling_signs"))
+    siblings, unsure = "sibling_signs" in pair, set(pair["maybe"]) | (child & parent)
+    ways = set() if siblings and (parent or not child) else child or {"SAVED_AGAIN"}
+    if siblings:
+        unsure |= {"SAVED_AGAIN"} | ({"LESS_DETAIL", "ENLARGED"} if parent else set())
+    rows = []
+    for signs, (other, own) in (child | {"SAVED_AGAIN"}, pair["measures"]), (parent, pair["measures"][::-1]):
+        maybe = set(unsure) if siblings or not rows else set()
+        # Compression takes detail too, and colour can only be lost where there was some.
+        loss = -own["busy_high_excess"]
+        if loss > 0.4 and not rows:
+            maybe.add("LESS_DETAIL")
+        if loss > 1.6 and other["busy_high_power"] > 0.3 and not rows:
+            signs.add("LESS_DETAIL")
+        if other["grey"] > 0.3:
+            signs.discard("GREY")
+        if siblings:
+            signs -= unsure
+        shown = [1 if sign.name in signs else np.nan if sign.name in maybe else 0 for sign in Sign]
+        rows.append([[sign.name in ways and not rows for sign in Sign], shown])
+    return np.array(rows, np.float32)
 
 
-def fit_one(x, y, seed, hidden=48, epochs=60, decay=0.15):
-    """One hidden layer, by AdamW on cross-entropy, with dropout so that no input is relied on alone."""
-    rng = np.random.default_rng(seed)
-    shapes = (x.shape[1], hidden), (hidden,), (hidden, y.shape[1]), (y.shape[1],)
+def output_errors(z, y):
+    """The slope of the loss, for pairs x sides x rows x signs. Its terms are cross-entropies: of the way from
+    parent to child, of the direction alone, and of each sign.
+    """
+    chances = np.exp(z[:, :, 0] - z[:, :, 0].max(axis=(1, 2), keepdims=True)) + 1e-12
+    wanted, forward = y[:, :, 0], chances * np.float32([[1], [0]])
+
+    def shares(values):
+        return values / (values.sum(axis=(1, 2), keepdims=True) + 1e-20)
+
+    ways = (2 * shares(chances) - shares(wanted) - shares(forward)) * wanted.any(axis=(1, 2), keepdims=True)
+    return np.stack([ways, np.nan_to_num(0.5 + 0.5 * np.tanh(z[:, :, 1] / 2) - y[:, :, 1])], axis=2)
+
+
+def fit_one(x, y, seed, hidden=64, epochs=60, decay=0.2, noise=0.3):
+    """One hidden layer, by AdamW. Noise and dropout on the inputs keep it from relying on any one."""
+    rng, outputs = np.random.default_rng(seed), 2 * len(Sign)
+    shapes = (x.shape[2], hidden), (hidden,), (hidden, outputs), (outputs,)
     net = [rng.normal(0, 0.05, shape).astype(np.float32) for shape in shapes]
     first, second = [0 * part for part in net], [0 * part + 1e-4 for part in net]
-    importance = np.where(np.isnan(y), 0, [3] + [1] * (y.shape[1] - 1)).astype(np.float32)
-    y = np.nan_to_num(y)
     for epoch in range(epochs):
         pace = 0.004 * (1 - epoch / epochs)
-        for batch in np.array_split(rng.permutation(len(x)), len(x) // 64):
-            seen = x[batch] * (rng.random(x[batch].shape, np.float32) > 0.1) / 0.9
+        for batch in np.array_split(rng.permutation(len(x)), len(x) // 32):
+            seen = x[batch].reshape(-1, x.shape[2])
+            seen = seen * (rng.random(seen.shape, np.float32) > 0.1) / 0.9
+            seen += noise * rng.standard_normal(seen.shape, np.float32)
             inner = np.maximum(seen @ net[0] + net[1], 0)
-            error = (
-                (0.5 + 0.5 * np.tanh((inner @ net[2] + net[3]) / 2) - y[batch])
-                * importance[batch]
-                / len(batch)
-            )
+            z = (inner @ net[2] + net[3]).reshape(y[batch].shape)
+            error = output_errors(z, y[batch]).reshape(-1, outputs) / len(batch)
             back = error @ net[2].T * (inner > 0)
             slopes = seen.T @ back, back.sum(0), inner.T @ error, error.sum(0)
             for part, slope, mean, square in zip(net, slopes, first, second, strict=True):
@@ -279,19 +335,17 @@ def fit_one(x, y, seed, hidden=48, epochs=60, decay=0.15):
     return net
 
 
-def fit(pairs, nets=4, **settings):
+def fit(pairs, nets=3, **settings):
     """Several networks, averaged as one wide one."""
     names = sorted({name for pair in pairs for side in pair["measures"] for name in side})
-    x = np.array([decision.inputs(*pair["measures"][::way], names) for way in (-1, 1) for pair in pairs])
+    x = np.array([[decision.inputs(*pair["measures"][::way], names) for way in (-1, 1)] for pair in pairs])
     y = np.array([targets(pair) for pair in pairs])
-    y = np.vstack([y, np.zeros_like(y)]).astype(np.float32)
-    least, most = np.percentile(x, [0.1, 99.9], axis=0)
+    least, most = np.percentile(x, [0.1, 99.9], axis=(0, 1))
     x = x.clip(least, most)
-    mean, spread = x.mean(axis=0), x.std(axis=0) + 0.05
+    mean, spread = x.mean(axis=(0, 1)), x.std(axis=(0, 1)) + 0.05
     scaled = ((x - mean) / spread).astype(np.float32)
-    hidden, hidden_bias, output, output_bias = zip(
-        *(fit_one(scaled, y, seed, **settings) for seed in range(nets)), strict=True
-    )
+    fitted = [fit_one(scaled, y, seed, **settings) for seed in range(nets)]
+    hidden, hidden_bias, output, output_bias = zip(*fitted, strict=True)
     numbers = {
         "least": least,
         "most": most,
@@ -306,19 +360,18 @@ def fit(pairs, nets=4, **settings):
 
 
 def report(pairs, net):
+    """By edit, how often the parent is found. By sign, how often it is stated, missed, or untrue."""
     tally = Counter()
     for pair in pairs:
-        lineage = decision.decide(*pair["measures"], net)
-        outcome = "right" if lineage.odds >= UNDECIDED else "wrong" if lineage.decided else "undecided"
-        kind = "video" if "video" in pair["measures"][0] else "photo"
-        tally.update((name, outcome) for name in (kind, *(f"{kind} {edit}" for edit in pair["edits"])))
-        truth = dict(zip(Sign, targets(pair)[1:], strict=True))
-        tally.update((sign.name, "wrong") for sign in lineage.a)
-        for sign in Sign:
-            if sign in lineage.b or truth[sign] == 1:
-                tally[
-                    sign.name, "undecided" if sign not in lineage.b else "right" if truth[sign] else "wrong"
-                ] += 1
+        lineage, truth = decision.decide(*pair["measures"], net), targets(pair)
+        if truth[0, 0].any():
+            outcome = "right" if lineage.odds >= UNDECIDED else "wrong" if lineage.decided else "undecided"
+            kind = "video" if "video" in pair["measures"][0] else "photo"
+            tally.update((name, outcome) for name in (kind, *(f"{kind} {edit}" for edit in pair["edits"])))
+        for stated, shown in zip((lineage.b, lineage.a), truth[:, 1], strict=True):
+            for sign, true in zip(Sign, shown, strict=True):
+                if sign in stated or true == 1:
+                    tally[sign.name, "undecided" if sign not in stated else "right" if true else "wrong"] += 1
     for name in sorted({name for name, _ in tally}):
         print(
             f"{name:20}",
@@ -343,6 +396,7 @@ def main():
     )
     for turn in range(options.rounds):
         jobs = [(photo_pair, source, n) for source in photos for n in range(4 if turn < 3 else 0)]
+        jobs += [(sibling_pair, source, n) for source in photos for n in range(6, 8 if turn < 3 else 0)]
         jobs += [(video_pair, source, n) for source in photos[turn % 3 :: 3] for n in range(8, 12)]
         jobs += [(video_pair, source, n) for source in videos for n in range(8, 20)]
         for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from twinsight.core.grouping.lineage.pictures import Measures, Picture
+from twinsight.core.grouping.lineage.pictures import SMALL, Measures, Picture
 from twinsight.core.grouping.lineage.registration import Matrix, laid_over, register
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.grabber import Grab
@@ -19,10 +18,14 @@ from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder
 
 _MOMENTS = 3
+# Pixels to decode, after which no further moment is looked at: a second or two of work.
+_BUDGET = 4e8
 # Seconds on either side of a moment that are searched for the same frame: how far off an alignment may be.
 _REACH = 0.25
-# Long sides at which all frames are compared, and then the likeliest few.
-_SMALL, _CLOSE, _LIKELIEST = 192, 640, 3
+# The same in frames, at most, since all of them are held in memory.
+_REACH_FRAMES = 15
+# The long side at which all frames are compared, and how many of them then get a closer look.
+_TINY, _LIKELIEST = 192, 3
 
 
 def matching_frames(
@@ -42,14 +45,10 @@ def matching_frames(
 
 
 def _moments(a: Video, b: Video, segment: Segment) -> list[float]:
-    """In each part of the segment, the time that takes the least decoding to reach."""
+    """In each part of the segment, the time that takes the least decoding to reach, while the budget lasts."""
 
     def cost(time: float) -> float:
-        starts = (a, time - _REACH), (b, segment.b_time(time) - _REACH)
-        return sum(
-            (start - video.grabber.keyframe_time(max(start, 0))) * video.facts.width * video.facts.height
-            for video, start in starts
-        )
+        return _pixels_to_decode(a, time) + _pixels_to_decode(b, segment.b_time(time))
 
     length = segment.a_end - segment.a_start
     count = min(_MOMENTS, max(1, int(length / (3 * _REACH))))
@@ -62,7 +61,14 @@ def _moments(a: Video, b: Video, segment: Segment) -> list[float]:
         )
         soon_after = [time + 1.2 * _REACH for time in keyframes]
         moments.append(min([start, *(time for time in soon_after if start < time < end)], key=cost))
-    return moments
+    moments.sort(key=cost)
+    spent = np.cumsum([cost(time) for time in moments])
+    return moments[: max(1, int((spent < _BUDGET).sum()))]
+
+
+def _pixels_to_decode(video: Video, time: float) -> float:
+    seconds = time + _REACH - video.grabber.keyframe_time(max(time - _REACH, 0))
+    return seconds * (video.facts.frame_rate or 1) * video.facts.width * video.facts.height
 
 
 class _Run(NamedTuple):
@@ -75,22 +81,24 @@ class _Run(NamedTuple):
     @classmethod
     def around(cls, video: Video, time: float) -> Self:
         grabs: list[Grab] = []
-        for grab in video.grabber.run(max(time - _REACH, 0)):
+        rate = video.facts.frame_rate or 1
+        reach = min(_REACH, _REACH_FRAMES / rate)
+        for grab in video.grabber.run(max(time - reach, 0)):
             # Keep the frame on screen at the start, however long it has been there.
-            grabs = [*grabs, grab] if grab.time > time - _REACH else [grab]
-            if grab.time > time + _REACH:
+            grabs = [*grabs, grab] if grab.time > time - reach else [grab]
+            if grab.time > time + reach:
                 break
         if not grabs:
             raise UnreadableError("Part of it cannot be decoded.")
-        return cls(grabs, [grab.pixels(_SMALL, True) for grab in grabs], video.facts.frame_rate or 1)
+        return cls(grabs, [grab.pixels(_TINY, True) for grab in grabs], rate)
 
     def nearest(self, time: float) -> int:
         return int(np.argmin([abs(grab.time - time) for grab in self.grabs]))
 
     def picture(self, number: int, following: int) -> Picture:
-        own, after = (self.grabs[each].pixels(None, False) for each in (number, following))
-        picture = Picture.of(own, _motion(self.smalls, self.rate))
-        return replace(picture, following=cv2.cvtColor(after, cv2.COLOR_RGB2GRAY))
+        luma, after = (self.grabs[each].pixels(None, True) for each in (number, following))
+        small = self.grabs[number].pixels(SMALL, False)
+        return Picture(luma, small, _motion(self.smalls, self.rate), following=after)
 
 
 def _same_frame(a: _Run, b: _Run, time: float, speed: float, a_to_b: Matrix) -> tuple[Picture, Picture]:
@@ -98,10 +106,10 @@ def _same_frame(a: _Run, b: _Run, time: float, speed: float, a_to_b: Matrix) -> 
     own_next = min(own + 1, len(a.grabs) - 1)
     rough = [_unlike(a.smalls[own], small, a_to_b) for small in b.smalls]
     # In a pan, a small error in the geometry favours a neighbour. So the likeliest are each registered.
-    wanted = a.grabs[own].pixels(_CLOSE, True)
+    wanted = a.grabs[own].pixels(SMALL, True)
 
     def closely(number: int) -> float:
-        frame = b.grabs[number].pixels(_CLOSE, True)
+        frame = b.grabs[number].pixels(SMALL, True)
         return _unlike(wanted, frame, register(wanted, frame, a_to_b))
 
     other = min(np.argsort(rough, kind="stable")[:_LIKELIEST].tolist(), key=closely)

@@ -1,24 +1,26 @@
 """A photo or a frame at its full size, with what its format says of how it was compressed."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Self
+import math
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from PIL import ExifTags, JpegImagePlugin
 
 from twinsight.core.media.frames import Pixels, fit
-from twinsight.core.media.photo import read_photo
+from twinsight.core.media.photo import BROKEN, read_photo
 from twinsight.core.media.source import open_source
+from twinsight.core.model.files import Content
 
 # Named numbers about one file of a pair. One that does not apply is left out, and counts as 0.
 Measures = dict[str, float]
 
 BLOCK = 8
-# Larger photos are shrunk to this, which bounds memory and loses their JPEG grid.
-_LONGEST = 10_000
-_SMALL = 640
+# Larger photos are shrunk, which loses their JPEG grid. These are OpenCV's limit, and what memory allows.
+_LONGEST, _MOST_PIXELS = 32_000, 110_000_000
+SMALL = 640
 _LOSSLESS = ("PNG", "BMP", "TIFF", "GIF")
 
 
@@ -31,30 +33,33 @@ class Picture:
 
     luma: Pixels
     small: Pixels
-    measures: Measures = field(default_factory=dict)
+    measures: Measures
     steps: Pixels | None = None
     grid: tuple[int, int] = (0, 0)
     following: Pixels | None = None
-
-    @classmethod
-    def of(
-        cls, rgb: Pixels, measures: Measures, steps: Pixels | None = None, grid: tuple[int, int] = (0, 0)
-    ) -> Self:
-        return cls(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), shrunk(rgb, _SMALL), measures, steps, grid)
 
 
 def shrunk(pixels: Pixels, longest: int) -> Pixels:
     return cv2.resize(pixels, fit(pixels.shape[1], pixels.shape[0], longest), interpolation=cv2.INTER_AREA)
 
 
-def read_picture(path: Path) -> Picture:
-    rgb, facts = read_photo(path, _LONGEST, managed=False)
-    if facts.format not in ("JPEG", "MPO") or rgb.shape[:2] != (facts.height, facts.width):
-        return Picture.of(rgb, {"lossless": float(facts.format in _LOSSLESS)})
-    with open_source(path) as source:
-        header = JpegImagePlugin.JpegImageFile(source)
-        steps = np.reshape(header.quantization[header.layer[0][3]], (BLOCK, BLOCK)).clip(1).astype(np.float32)
-        turn = header.getexif().get(ExifTags.Base.Orientation)
+def read_picture(content: Content) -> Picture:
+    size = content.facts.width, content.facts.height
+    longest = min(_LONGEST, int(max(size) * math.sqrt(_MOST_PIXELS / math.prod(size))))
+    rgb, facts = read_photo(content.path, longest, managed=False)
+    picture = Picture(
+        cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), shrunk(rgb, SMALL), {"lossless": float(facts.format in _LOSSLESS)}
+    )
+    if facts.format not in ("JPEG", "MPO") or longest < max(size):
+        return picture
+    with open_source(content.path) as source, warnings.catch_warnings(action="ignore"):
+        header, turn = JpegImagePlugin.JpegImageFile(source), None
+        with suppress(*BROKEN):
+            turn = header.getexif().get(ExifTags.Base.Orientation)
+    # A progressive JPEG may define its table after the header.
+    if not (table := header.quantization.get(header.layer[0][3])):
+        return picture
+    steps = np.reshape(table, (BLOCK, BLOCK)).clip(1).astype(np.float32)
     # Blocks start at the stored top left corner, which the orientation may move to another.
     grid = facts.width % BLOCK * (turn in (2, 3, 6, 7)), facts.height % BLOCK * (turn in (3, 4, 7, 8))
-    return Picture.of(rgb, {"jpeg": 1.0}, steps.T if turn in (5, 6, 7, 8) else steps, grid)
+    return replace(picture, measures={"jpeg": 1.0}, steps=steps.T if turn in (5, 6, 7, 8) else steps, grid=grid)

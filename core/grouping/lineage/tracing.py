@@ -29,7 +29,7 @@ def measure(a: Content, b: Content, alignment: Alignment) -> tuple[Measures, Mea
     # Rounded, so that an alignment which was swapped twice gives the same result.
     guess = np.array([*alignment.geometry, 1]).reshape(3, 3).round(6)
     if a.facts.kind is Kind.PHOTO:
-        return _measure(read_picture(a.path), read_picture(b.path), guess)
+        return _measure(read_picture(a), read_picture(b), guess)
     moments = [_measure(*pair, guess) for pair in matching_frames(a, b, alignment.segments, guess)]
     of_a, of_b = (
         {name: float(np.mean([moment[name] for moment in side])) for name in side[0]}
