@@ -147,7 +147,7 @@ def _spectrum(mine: Pixels, theirs: Pixels, bands: dict[str, Pixels]) -> Measure
 
 
 def _change(mine: Pixels, theirs: Pixels) -> Measures:
-    """From one frame to the next. Added grain flickers, and a block that a parent skipped rests in its child."""
+    """From one frame to the next. Added grain flickers, and what rests in a parent rests in its child."""
     own, other = ((blocks**2).mean(axis=1) for blocks in (mine, theirs))
     resting = own < _ROUNDING
     return _spectrum(mine, theirs, _CHANGE_BANDS) | {

@@ -45,7 +45,7 @@ def matching_frames(
 
 
 def _moments(a: Video, b: Video, segment: Segment) -> list[float]:
-    """In each part of the segment, the time that takes the least decoding to reach, while the budget lasts."""
+    """In each part of the segment, the time that takes the least decoding, while the budget lasts."""
 
     def cost(time: float) -> float:
         return _pixels_to_decode(a, time) + _pixels_to_decode(b, segment.b_time(time))

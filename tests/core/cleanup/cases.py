@@ -194,7 +194,9 @@ def an_enlarged_video(f):
 def a_half_size_video_with_a_logo(f):
     with av.open(f.video("video.mp4")) as video:
         frames = [frame.to_ndarray(format="rgb24", width=160, height=120) for frame in video.decode(video=0)]
-    f.video("half.mp4", [cv2.putText(each, "TV", (118, 22), 0, 0.7, (255,) * 3, 2) for each in frames], crf=14)
+    f.video(
+        "half.mp4", [cv2.putText(each, "TV", (118, 22), 0, 0.7, (255,) * 3, 2) for each in frames], crf=14
+    )
     f.goes("half.mp4")
 
 
