@@ -13,7 +13,7 @@ import random
 import zlib
 from collections import Counter
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,7 @@ import av
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import Image
+from PIL import Image, ImageFilter
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks import lineage_edits
@@ -35,6 +35,11 @@ from twinsight.core.model.lineage import UNDECIDED, Sign
 
 WEIGHTS = Path(__file__).parents[2] / "core/grouping/lineage/weights.npz"
 CLIP_SECONDS = 0.5
+SOFT_EDITS = (
+    [lineage_edits.shrink] * 4
+    + [lineage_edits.add_grain, lineage_edits.blur_out] * 2
+    + [lineage_edits.enlarge]
+)
 
 
 class Made(NamedTuple):
@@ -133,6 +138,24 @@ def sibling_pair(source, stem, rng):
     return made._replace(parent=path, edited=edited, sibling_signs=sibling.signs)
 
 
+def soft_pair(source, stem, rng):
+    """A parent that is out of focus or zoomed, which must not pass for an enlargement or for the worn one."""
+    photo, _ = opened(source)
+    zoom, size = 7 ** rng.random(), (rng.choice([384, 480]), rng.choice([288, 360]))
+    small = photo.resize([round(side / zoom) for side in size], reducing_gap=1)
+    soft = small.resize(size, rng.choice(lineage_edits.FILTERS[:4]))
+    parent = save_photo(
+        soft, stem.with_name(f"{stem.name}-parent"), rng, {"jpg": 12, "png": 1, "webp": 1}, 75
+    )
+    edit = rng.choice(SOFT_EDITS)
+    # A small copy is often exported from the same pixels as the large one.
+    if edit is lineage_edits.shrink and rng.random() < 0.5:
+        soft.save(exported := stem.with_name("exported.bmp"))
+        return Made(parent, *photo_child(exported, stem.with_name(f"{stem.name}-child"), rng, [edit], 60))
+    edits = [lineage_edits.wear, edit] if edit is lineage_edits.enlarge and rng.random() < 0.3 else [edit]
+    return Made(parent, *photo_child(parent, stem.with_name(f"{stem.name}-child"), rng, edits, 60))
+
+
 def save_video(pictures, path, rate, crf, rng):
     codec = rng.choices(["libx264", "mpeg4", "libvpx-vp9", "libx265"], [12, 1, 0.5, 1])[0]
     options = {
@@ -180,7 +203,7 @@ def filmed(photo, longest, count, rng):
 
 
 @lru_cache(1)
-def video_parent(source, path):
+def video_parent(source, path, soft):
     rng = random.Random(path.name)
     longest = rng.choice([320, 384, 480])
     facts = content(source).facts
@@ -193,17 +216,22 @@ def video_parent(source, path):
             frames = [Image.fromarray(frame.pixels) for frame in shown]
     else:
         frames = list(filmed(opened(source)[0], longest, count, rng))
+    if soft:
+        blur = ImageFilter.GaussianBlur(rng.uniform(0.6, 2.5))
+        frames = [frame.filter(blur) for frame in frames]
     save_video(frames, path, rate, rng.randint(16, 28), rng)
     return decoded(path), rate
 
 
-def video_pair(source, stem, rng):
+def video_pair(source, stem, rng, soft=False):
     """Four pairs share each parent."""
     family, _, number = stem.name.rpartition("-")
     parent = stem.with_name(f"{family}-{int(number) // 4}-shared.mp4")
-    frames, rate = video_parent(source, parent)
+    frames, rate = video_parent(source, parent, soft)
     edits, seed = lineage_edits.draw_edits(rng), rng.getrandbits(32)
-    if rng.random() < 0.25:  # The commonest, and the hardest to tell.
+    if soft:
+        edits = [rng.choice(SOFT_EDITS)]
+    elif rng.random() < 0.25:  # The commonest, and the hardest to tell.
         edits = [rng.choice([lineage_edits.unchanged, lineage_edits.enlarge, lineage_edits.add_grain])]
     names = [edit.__name__ for edit in edits if edit is not lineage_edits.wear]
     if lineage_edits.wear in edits:
@@ -397,8 +425,10 @@ def main():
     for turn in range(options.rounds):
         jobs = [(photo_pair, source, n) for source in photos for n in range(4 if turn < 3 else 0)]
         jobs += [(sibling_pair, source, n) for source in photos for n in range(6, 8 if turn < 3 else 0)]
+        jobs += [(soft_pair, source, n) for source in photos for n in range(4, 6 if turn < 3 else 0)]
         jobs += [(video_pair, source, n) for source in photos[turn % 3 :: 3] for n in range(8, 12)]
         jobs += [(video_pair, source, n) for source in videos for n in range(8, 20)]
+        jobs += [(partial(video_pair, soft=True), source, n) for source in videos for n in range(20, 24)]
         for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):
             example(make, source, options.work / f"{zlib.crc32(source.name.encode()):08x}-{turn}-{number}")
     pairs = [pickle.loads(path.read_bytes()) for path in sorted(options.work.glob("*.measured"))]

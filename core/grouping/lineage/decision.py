@@ -53,11 +53,12 @@ def _signs(sureness: Array, own: Measures, other: Measures, later: float) -> tup
     possible = {
         Sign.CROPPED: other["has_beyond"] > 0.5,
         Sign.BORDERED: own["has_beyond"] > 0.5,
-        Sign.ENLARGED: own["scale"] > 0.02,
+        Sign.ENLARGED: own["scale"] > 0.02 and later >= UNDECIDED,
+        Sign.LESS_DETAIL: later > 0 or own["scale"] < -0.02 or other["busy_high_excess"] > 2,
         Sign.GREY: own["grey"] > 0.3 > other["grey"],
         Sign.RECOLOURED: own["grey"] <= 0.3,
         Sign.LOWER_FRAME_RATE: faster < -0.05,
-        Sign.REPEATED_FRAMES: faster > 0.05,
+        Sign.REPEATED_FRAMES: faster > 0.05 and later >= UNDECIDED,
         Sign.SAVED_AGAIN: later >= UNDECIDED,
     }
     sure = (sign for sign, odds in zip(Sign, sureness, strict=True) if odds > _SURE)

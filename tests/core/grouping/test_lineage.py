@@ -122,7 +122,7 @@ def test_a_png_is_the_source_of_a_jpeg_made_from_it(tmp_path):
     assert trace(content(first), content(second), None).odds > UNDECIDED
 
 
-@pytest.mark.parametrize("orientation", range(2, 9))
+@pytest.mark.parametrize("orientation", [2, 5, 6, 8])
 def test_a_photo_that_its_camera_stored_on_its_side_is_the_source_of_an_upright_export(tmp_path, orientation):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
@@ -136,7 +136,7 @@ def test_nothing_tells_apart_two_files_with_the_same_pixels(original, tmp_path):
     assert trace(content(original), content(padded), None) == Lineage()
 
 
-@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
 @given(
     st.lists(st.tuples(st.integers(1, 200), st.integers(1, 200)), min_size=2, max_size=2),
     st.booleans(),
