@@ -30,7 +30,7 @@ class Sign(Enum):
     GRAIN = "grain added", "no added grain"
     SHARPENED = "sharpened", "not sharpened"
     RECOLOURED = "recoloured", "original colours"
-    SAVED_AGAIN = "saved again from the other", "an earlier generation"
+    SAVED_AGAIN = "a later generation", "an earlier generation"
 
     def __init__(self, words: str, opposite: str) -> None:
         self.words, self.opposite = words, opposite

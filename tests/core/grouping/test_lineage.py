@@ -103,7 +103,8 @@ def test_a_photo_is_the_source_of_its_edit_and_the_reason_is_true(original, tmp_
     lineage = trace(content(original), content(copy), alignment)
     assert lineage.odds > UNDECIDED
     assert lineage.b[0] is sign
-    assert set(lineage.b) <= {sign, Sign.SAVED_AGAIN}
+    # Interpolating also softens.
+    assert set(lineage.b) <= {sign, Sign.SAVED_AGAIN, Sign.LESS_DETAIL if sign is Sign.ENLARGED else sign}
     assert not lineage.a
     assert trace(content(copy), content(original), alignment.swapped()) == lineage.swapped()
 
