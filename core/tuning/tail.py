@@ -25,6 +25,8 @@ _OFFSETS = np.geomspace(0.03, 10, 12)[:, None, None]
 _SLOPES = np.geomspace(1, 100, 120)[:, None]
 # The standard error of the logarithm of the negative binomial's shape. It stands for the error of that model.
 _SHAPE_ERROR = 0.7
+# Crowding grows further into the tail: the shape falls by up to this power of the number of false pairs.
+_MOST_SHAPE_DECAY = 0.5
 _ODDS = np.geomspace(1e4, 1e-3, 200)
 
 
@@ -74,6 +76,8 @@ def share_matched(found: FalsePairs, expected: Shares, growth: float, rng: np.ra
     """From draws of `counts`, the share of files with a false pair once the library has grown so much."""
     mean = 2 * expected * growth / max(found.files, 2)
     shape = _shape(found) * rng.lognormal(0, _SHAPE_ERROR, (len(expected), 1))
+    depth = np.clip(expected / np.maximum(expected[:, [_tail_start(found)]], 1e-300), 1e-9, 1)
+    shape *= depth ** rng.uniform(0, _MOST_SHAPE_DECAY * found.enough, (len(expected), 1))
     return np.asarray(np.maximum.accumulate(-np.expm1(-shape * np.log1p(mean / shape)), axis=1))
 
 

@@ -7,7 +7,8 @@
 the IDX format, such as Fashion-MNIST's. `photos` scans 1,000 of `synthetic.leaves`, and tries both measures.
 To save time, its production files are signed in memory, and written only once a search proposes them.
 
-No picture has a copy, so every match is false. The truth is the share of 1,000 new files that get one.
+No picture has a copy, so every match is false. The truth is the share of new files that get one: of
+3,000 for dHash, and 1,000 for `distance`.
 """
 
 import argparse
@@ -35,14 +36,14 @@ from twinsight.core.signature import signing
 from twinsight.core.signature.hashes import INFORMATIVE_BITS, dhash, dhash_distances
 from twinsight.core.tuning import false_matches
 
-FEW, LIBRARIES = 1000, 20
+FEW, NEW, LIBRARIES = 1000, 3000, 20
 SHARES = (0.01, 0.05, 0.2, 0.5)
 
 
 def try_hashes(name, hashes):
     hashes = hashes[(np.bitwise_count(hashes) >= INFORMATIVE_BITS).any(1)]
     hashes = hashes[np.random.default_rng(0).permutation(len(hashes))]
-    new, stored = hashes[:FEW], hashes[FEW:][:100_000]
+    new, stored = hashes[:NEW], hashes[NEW:][:100_000]
     nearest = np.array([np.nanmin(dhash_distances(one, stored)) for one in new])
     scale = Scale(Kind.PHOTO if hashes.shape[1] == 1 else Kind.VIDEO, Measure.DHASH)
     forecasts = [
