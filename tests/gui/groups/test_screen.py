@@ -68,7 +68,7 @@ def spoken(view):
 def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keeper(group, show, press):
     page = show().confirmed
     assert spoken(page.list) == ["best.jpg. 2 copies · 5 bytes to gain. An earlier generation, more pixels"]
-    assert spoken(page.grid)[1].endswith("Spare. Saved again from the other, fewer pixels")
+    assert spoken(page.grid)[1].endswith("Spare. A later generation, fewer pixels")
     press(Qt.Key.Key_Right, Qt.Key.Key_K)
     page = show().confirmed
     assert page.reason.text() == "Keep <b>small.jpg: your choice."
