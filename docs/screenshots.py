@@ -58,6 +58,11 @@ def take(window, media):
     run_until(lambda: not indexing.scanning)
     settle(window)
 
+    actions[Command.LOOK_LIGHT].trigger()
+    save(window, "summary")
+    actions[Command.LOOK_DARK].trigger()
+
+    window.show_tab(Tab.REVIEW)
     review = window.screens[Tab.REVIEW]
     review.model.load(review.model.filter, review.model.order)  # In order, which a scan does not keep.
     settle(window)
@@ -69,8 +74,9 @@ def take(window, media):
         library.give([pair.key], Verdict.DISTINCT if names & LOOK_ALIKES else Verdict.DUPLICATE)
     actions[Command.LOOK_LIGHT].trigger()
     window.show_tab(Tab.GROUPS)
-    settle(window)
     groups = window.screens[Tab.GROUPS].confirmed
+    window.screens[Tab.GROUPS].show_page(groups)
+    settle(window)
     groups.list.fill(len(groups.keys), at=1)
     save(window, "clean-up")
 

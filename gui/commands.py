@@ -124,20 +124,29 @@ class Command(Enum):
     CALIBRATE_DUPLICATE = Row("Duplicate", None, "Calibrate", ("A",), Tab.THRESHOLD)
     CALIBRATE_DISTINCT = Row("Distinct", None, "Calibrate", ("X",), Tab.THRESHOLD)
     CALIBRATE_UNSURE = Row("Unsure", None, "Calibrate", ("S",), Tab.THRESHOLD)
+    CONFIRM_SAFE = Row(
+        "Confirm all identical and same pairs", Menu.GROUP, "Groups", ("Ctrl+Shift+A",), Tab.GROUPS
+    )
     KEEP = Row("Keep this copy", Menu.GROUP, "Groups", ("K",), Tab.GROUPS)
     KEEP_TOO = Row("Keep this copy too, or not", Menu.GROUP, "Groups", ("Shift+K",), Tab.GROUPS)
     LET_GO = Row("Let it go anyway, or not", Menu.GROUP, "Groups", ("L",), Tab.GROUPS)
     TICK_OUT = Row("Tick a file out or in", Menu.GROUP, "Groups", ("Space", "X"), Tab.GROUPS)
+    SPLIT_OFF = Row("Split the selected files off", Menu.GROUP, "Groups", ("S",), Tab.GROUPS)
+    ALL_DIFFERENT = Row("Label all as different", Menu.GROUP, "Groups", ("D",), Tab.GROUPS)
     CONFIRM_CLUSTER = Row("Confirm the cluster", Menu.GROUP, "Groups", ("A",), Tab.GROUPS)
+    COMPARE = Row("Compare, or play", Menu.GROUP, "Groups", ("V",), Tab.GROUPS)
     OPEN_COPY = Row("Open this copy", Menu.GROUP, "Groups", ("E",), Tab.GROUPS)
     REVEAL_COPY = Row("Show this copy in its folder", Menu.GROUP, "Groups", ("Shift+E",), Tab.GROUPS)
     NEXT_PAGE = Row("Next page", Menu.GROUP, "Groups", ("G",), Tab.GROUPS)
+    PREVIOUS_PAGE = Row("Previous page", Menu.GROUP, "Groups", ("Shift+G",), Tab.GROUPS)
+    FIND = Row("Search the list", Menu.GROUP, "Groups", ("Ctrl+F", "/"), Tab.GROUPS)
 
-    CLEAN_GROUP = Row("Clean up this group…", Menu.GROUP, "Clean-up", ("C",), Tab.GROUPS)
+    CLEAN_GROUP = Row("Clean up the selected groups…", Menu.GROUP, "Clean-up", ("C",), Tab.GROUPS)
     CLEAN_ALL = Row("Clean up all…", Menu.GROUP, "Clean-up", ("Shift+C",), Tab.GROUPS)
-    RESTORE_FILE = Row("Restore this file", Menu.GROUP, "Clean-up", ("R",), Tab.GROUPS)
+    MERGE = Row("Move what is only here into…", Menu.GROUP, "Clean-up", ("M",), Tab.GROUPS)
+    RESTORE_FILE = Row("Restore the selected files", Menu.GROUP, "Clean-up", ("R",), Tab.GROUPS)
     RESTORE_ALL = Row("Restore this clean-up", Menu.GROUP, "Clean-up", ("Shift+R",), Tab.GROUPS)
-    PROTECTED_FOLDERS = Row("Protected folders…", Menu.GROUP, "Clean-up", ("P",), Tab.GROUPS)
+    FOLDER_RULES = Row("Rank and protect folders…", Menu.GROUP, "Clean-up", ("P",), Tab.GROUPS)
 
     SHOW_LIBRARY = Row("Library", Menu.VIEW, "Screens", ("Ctrl+1",))
     SHOW_REVIEW = Row("Review", Menu.VIEW, "Screens", ("Ctrl+2",))
@@ -150,3 +159,9 @@ class Command(Enum):
 
     KEYS = Row("Keys", Menu.HELP, "Window", ("?", "F1"), icon="keyboard")
     ABOUT = Row("About Twinsight", Menu.HELP, "Window")
+
+
+# The keys of Review's comparison, which go with it when another screen borrows it.
+COMPARING = frozenset(
+    command for command in Command if command.value.section in ("Compare", "Zoom", "Videos", "The two files")
+)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.rows import OVERLAID, PHOTO, add_pair
 from twinsight.core.cleanup import moving, planning, restoring, running
-from twinsight.core.grouping import groups, keeping
+from twinsight.core.grouping import keeping
 from twinsight.core.grouping.spares import Copy
 from twinsight.core.jobs.progress import Job
 from twinsight.core.jobs.workers import InlineWorkers
@@ -96,7 +96,7 @@ class Disk:
         )
 
     def plan(self, link=False):
-        ids = keeping.overview(self.library, groups.load(self.library)).ids
+        ids = [group.id for group in keeping.overview(self.library)]
         return planning.plan(self.library, ids, InlineWorkers(), Job(), link)
 
     def clean(self, plan=None, folder=None, link=False):

@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 
 from tests.commands import twinsight
-from tests.disk import FolderTrash
+from tests.disk import FolderTrash, tree
 from tests.media import film, write_video
 from tests.shelf import Shelf, wait_until
-from twinsight.core.cleanup import planning, restoring, running
+from twinsight.core.cleanup import merging, planning, restoring, running
 from twinsight.core.grouping import groups
 from twinsight.core.jobs.progress import Job
 from twinsight.core.jobs.workers import InlineWorkers
@@ -22,7 +22,7 @@ from twinsight.core.library import backups, journal, labels
 from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import PairKey, Verdict
 
-WORKS = ("scan", "scan in the window", "verdicts", "imports", "clean-ups")
+WORKS = ("scan", "scan in the window", "verdicts", "imports", "clean-ups", "merges")
 _PHOTOS, _SCENES = 24, 8
 _REPEATING_SECONDS = 0.3
 _MARK = "TWINSIGHT_VICTIM"
@@ -41,11 +41,15 @@ class Trial:
             shutil.copy(shelf / "03.jpg", shelf / "same.jpg")
             for name, crf in (("a.mp4", 23), ("b.mp4", 30)):
                 write_video(shelf / name, film(1, seconds=2), crf=crf)
+            for name in "05.jpg", "own.jpg":  # The first name is taken where they are merged into.
+                shelf.photo(f"old/{name}", len(name) + _SCENES)
+            shelf.photo("old/2019/deep.jpg", 2 * _PHOTOS)
+            (shelf / "old/own.xmp").write_text("<x:xmpmeta xmlns:x='adobe:ns:meta/'/>")
             (shelf / "broken.jpg").write_text("<html>")
             started = time.monotonic()
             shelf.run("scan", self._media)
             self._scan_seconds = time.monotonic() - started
-            self._tables, self._bytes = _tables(shelf), _bytes(self._media)
+            self._tables, self._bytes = _tables(shelf), tree(self._media)
         shutil.copytree(folder / "round", folder / "start")
 
     def round(self, work, rng):
@@ -71,9 +75,10 @@ class Trial:
                 assert len(labels.every(library)) in (0, _PHOTOS - 1)
             else:
                 _restore_all(library)
-                assert _bytes(self._media) == self._bytes
+                assert tree(self._media) == self._bytes
+                assert _folders(self._media) == _folders(self._folder / "start" / "media")
                 shelf.scan()
-                assert sorted(shelf.files()) == sorted(self._bytes.keys() - {"broken.jpg"})
+                assert sorted(shelf.files()) == sorted(self._bytes.keys() - {"broken.jpg", "old/own.xmp"})
         return len(said)
 
     def _kill(self, work, after_seconds):
@@ -116,8 +121,8 @@ def _tables(shelf):
     ], shelf.originals()
 
 
-def _bytes(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+def _folders(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_dir()}
 
 
 def _trash(library):
@@ -192,7 +197,18 @@ def _cleanups(path, media):
                 _say("ready")
 
 
+def _merges(path, media):
+    with Library(path) as library:
+        Shelf(library, media).scan()
+        for number in itertools.count():
+            plan = merging.plan(library, media / "old", media / ("new" if number % 2 else ""), Job())
+            assert merging.run(library, plan, _trash(library)).folders == 2
+            _restore_all(library)
+            if not number:
+                _say("ready")
+
+
 def suffer():
     """The victim's side: do one kind of work, over and over, until killed."""
-    victims = dict(zip(WORKS, (_scan, _scan_in_window, _verdicts, _imports, _cleanups), strict=True))
+    victims = dict(zip(WORKS, (_scan, _scan_in_window, _verdicts, _imports, _cleanups, _merges), strict=True))
     victims[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))

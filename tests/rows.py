@@ -22,7 +22,9 @@ def add_content(library, *paths, facts=PHOTO, size=1000, **changed_facts):
     return content_id
 
 
-def add_pair(library, a, b, distance=3.0, dhash_distance=2, kind=Kind.PHOTO, alignment=OVERLAID):
+def add_pair(
+    library, a, b, distance=3.0, dhash_distance=2, kind=Kind.PHOTO, alignment=OVERLAID, relation=None
+):
     key = PairKey.of(a, b)
-    pairs.save(library, key, kind, distance, dhash_distance, alignment, 1)
+    pairs.save(library, key, kind, distance, dhash_distance, alignment, 1, relation=relation)
     return key

@@ -13,6 +13,7 @@ from twinsight.core.model.errors import TwinsightError
 
 if TYPE_CHECKING:
     from twinsight.core.cleanup.planning import Plan
+    from twinsight.core.cleanup.totals import Total
     from twinsight.core.grouping.spares import Spare
 
 
@@ -34,13 +35,17 @@ class RestoredRow(NamedTuple):
 
 
 class CleanupRow(NamedTuple):
-    """The columns of `twinsight restore --list`. `folder` is None for the trash."""
+    """The columns of `twinsight restore --list`.
+
+    `folder` is None for the trash, and only a merge has a `source`.
+    """
 
     number: int
     time: datetime
     folder: str | None
     files: int
     away: int
+    source: str | None
 
 
 class Cleaning(Base):
@@ -68,6 +73,16 @@ class Cleaning(Base):
             self.job.begin(Stage.IDLE)
             return sorted(_rows(plan, left, note))
 
+    def cleanup_totals(self) -> list["Total"]:
+        """The plan's files and bytes, by folder and by reason."""
+        from twinsight.core.cleanup import totals
+        from twinsight.core.grouping.trees import Trees
+
+        with self._using() as library:
+            plan = self._plan(library)
+            self.job.begin(Stage.IDLE)
+            return totals.totals(totals.rows(plan, Trees(library)))
+
     def keep(self, file: AnyPath) -> None:
         """Keep this spare too, beside its group's keeper."""
         from twinsight.core.grouping import keeping
@@ -81,11 +96,16 @@ class Cleaning(Base):
         self._decide(file, keeping.let_go)
 
     def cleanups(self) -> list[CleanupRow]:
-        """The clean-ups that moved anything, the latest first."""
+        """The clean-ups and merges that moved anything, the latest first."""
         with self._using() as library:
             return [
                 CleanupRow(
-                    each.id, each.time, str(each.folder) if each.folder else None, each.files, each.away
+                    each.id,
+                    each.time,
+                    str(each.folder) if each.folder else None,
+                    each.files,
+                    each.away,
+                    str(each.source) if each.source else None,
                 )
                 for each in journal.history(library)
             ]
@@ -112,11 +132,11 @@ class Cleaning(Base):
 
     def _plan(self, library: Library, group_ids: list[int] | None = None) -> "Plan":
         from twinsight.core.cleanup import planning
-        from twinsight.core.grouping import groups, keeping
+        from twinsight.core.grouping import keeping
         from twinsight.core.jobs.workers import LocalWorkers
 
         with LocalWorkers() as workers:
-            ids = group_ids or keeping.overview(library, groups.load(library)).ids
+            ids = group_ids or [group.id for group in keeping.overview(library)]
             return planning.plan(library, ids, workers, self.job)
 
     def _decide(self, file: AnyPath, decide: Callable[[Library, "Spare"], None]) -> None:
@@ -146,7 +166,10 @@ def _rows(plan: "Plan", left: dict[Path, str], note: str) -> Iterator[SpareRow]:
 
 def _named(library: Library, name: int | AnyPath | None) -> int:
     for each in journal.history(library):
-        names = {str(each.id), *((each.folder.name, str(each.folder)) if each.folder else ())}
+        names = {
+            str(each.id),
+            *((each.folder.name, str(each.folder)) if each.folder and not each.source else ()),
+        }
         if each.away if name is None else names & {str(name), str(as_path(str(name)).absolute())}:
             return each.id
     if name is None:

@@ -39,6 +39,7 @@ class LabelRow(NamedTuple):
     agreement: str
     all_verdicts: str
     model_labelled: bool
+    in_bulk: bool
 
 
 class Question(NamedTuple):

@@ -51,13 +51,23 @@ class Tables(Base):
             sides = reports.two_folders(library, as_path(train), as_path(test))
             return leaks.find(library, sides, one_of(Kind, kind) if kind else None)
 
-    def files(self) -> list[FileRow]:
-        """The indexed files, in the order of first sight."""
-        return list(self.iter_files())
+    def files(self, only_in: AnyPath | None = None) -> list[FileRow]:
+        """The indexed files, in the order of first sight.
 
-    def iter_files(self) -> Iterator[FileRow]:
+        `only_in` keeps a folder's files that have no identical, same or confirmed whole copy outside it.
+        """
+        return list(self.iter_files(only_in))
+
+    def iter_files(self, only_in: AnyPath | None = None) -> Iterator[FileRow]:
         with self._using() as library:
-            yield from reports.files(library)
+            if only_in is None:
+                yield from reports.files(library)
+                return
+            from twinsight.core.grouping.overlap import Copies
+
+            folder = folders.existing(library, as_path(only_in))
+            own = {file.path for file in Copies(library).side(folder).own}
+            yield from (row for row in reports.files(library) if row.path in own)
 
     def problems(self) -> list[Problem]:
         """The files that could not be read, and why."""

@@ -3,6 +3,7 @@
 The sidecar always says exactly what the spares that are away left in it. No other file is ever rewritten.
 """
 
+import filecmp
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from twinsight.core.cleanup.moving import Mover
 from twinsight.core.grouping.spares import Spare
 from twinsight.core.library import carried
 from twinsight.core.library.database import Library
-from twinsight.core.media import formats
+from twinsight.core.media import formats, identity
 from twinsight.core.media.companions import Companions
 from twinsight.core.media.metadata import sidecars, values, xmp
 from twinsight.core.model import metadata
@@ -52,6 +53,8 @@ class Carrier:
 
     def work_out(self, spare: Spare, from_sidecars: Metadata) -> tuple[Carriage | None, str | None]:
         """What of its metadata can be carried over, and a sentence on what cannot."""
+        if spare.identical and not from_sidecars:
+            return None, None
         own, kept = (
             self._inventories.get(each.content.id, Inventory()).metadata
             for each in (spare.copy, spare.keeper)
@@ -60,15 +63,15 @@ class Carrier:
         if not metadata.missing(said, kept):
             return None, None
         target = sidecar_for(spare.keeper.path)
-        is_ours = _is_ours(self._library, target)
+        ours = is_ours(self._library, target)
         beside = {
             path: _read(path)
             for path in self._companions.sidecars(spare.keeper.path)
-            if not (is_ours and path == target)
+            if not (ours and path == target)
         }
         kept += tuple(tag for tags in beside.values() for tag in tags)
         new = metadata.missing(said, kept)
-        if new and (obstacle := _obstacle(target, is_ours)):
+        if new and (obstacle := _obstacle(target, ours)):
             return None, f"Its {listed(metadata.words(new))} cannot be carried over: {obstacle}"
         kept += carried.in_sidecar(self._library, target) + self._promised.get(target, ())
         conflicts = metadata.conflicting(metadata.missing(new, kept), kept)
@@ -94,7 +97,7 @@ def read_sidecar(path: Path) -> Metadata | None:
 
 def write(library: Library, sidecar: Path, mover: Mover) -> None:
     """Bring a sidecar up to date with the journal, just before a spare leaves."""
-    if os.path.lexists(sidecar) and not _is_ours(library, sidecar):
+    if os.path.lexists(sidecar) and not is_ours(library, sidecar):
         raise TwinsightError(f"{sidecar.name} has appeared or changed beside the keeper")
     _put(library, sidecar, carried.in_sidecar(library, sidecar), mover)
 
@@ -103,8 +106,23 @@ def take_back(library: Library, entry_id: int, mover: Mover) -> None:
     """A sidecar that someone has edited since holds their work too, and is left as it is."""
     if sidecar := carried.sidecar_of(library, entry_id):
         mover.tidy(sidecar)
-        if _is_ours(library, sidecar):
+        if is_ours(library, sidecar):
             _put(library, sidecar, carried.in_sidecar(library, sidecar, without_entry=entry_id), mover)
+
+
+def follow(library: Library, keeper: Path, place: Path, mover: Mover) -> None:
+    """A keeper has been moved. Bring along the sidecar that was written for it. It is safe to repeat."""
+    old, new, mover = sidecar_for(keeper), sidecar_for(place), mover.for_another()
+    mover.tidy(old)
+    mover.tidy(new)
+    if is_ours(library, old):
+        carried.copy_written(library, old, new)
+        if not os.path.lexists(new):
+            mover.across(old, new, identity.digest(old))
+        elif filecmp.cmp(old, new, shallow=False):
+            old.unlink()
+    if is_ours(library, new) and not os.path.lexists(old):
+        carried.move(library, old, new)
 
 
 def _put(library: Library, sidecar: Path, tags: Metadata, mover: Mover) -> None:
@@ -120,14 +138,14 @@ def _read(path: Path) -> Metadata:
     return read_sidecar(path) or ()
 
 
-def _is_ours(library: Library, sidecar: Path) -> bool:
+def is_ours(library: Library, sidecar: Path) -> bool:
     return os.path.isfile(sidecar) and carried.was_written(
         library, sidecar, xxh3_128_hexdigest(sidecar.read_bytes())
     )
 
 
-def _obstacle(sidecar: Path, is_ours: bool) -> str | None:
-    if os.path.lexists(sidecar) and not is_ours:
+def _obstacle(sidecar: Path, ours: bool) -> str | None:
+    if os.path.lexists(sidecar) and not ours:
         return f"{sidecar.name} is another program's, and is never rewritten"
     if len(os.fsencode(sidecar.name)) > _LONGEST_NAME_BYTES:
         return "the keeper's name is too long for a sidecar"

@@ -93,6 +93,10 @@ class Mover:
     def __init__(self, tag: str) -> None:
         self._tag = tag
 
+    def for_another(self) -> "Mover":
+        """For a file that moves along with this one. Under one tag, each would be taken for the other."""
+        return Mover(f"{self._tag}-with")
+
     def away(self, source: Path, target: Path, digest: str) -> None:
         """From among the user's files to a folder of ours.
 
@@ -102,6 +106,18 @@ class Mover:
 
     def back(self, source: Path, target: Path) -> None:
         self._move(source, target, None, rename)
+
+    def across(self, source: Path, target: Path, digest: str) -> None:
+        """From among the user's files to among others, so it guards against both a save and a taken name."""
+
+        def by_way_of_aside(source: Path, target: Path) -> None:
+            _rename_if_free(source, aside := self._beside(source, "aside"))
+            try:
+                rename(aside, target)
+            finally:
+                self._return_aside(source)
+
+        self._move(source, target, digest, by_way_of_aside)
 
     def write(self, path: Path, data: bytes) -> None:
         """Make or replace a small file, whole or not at all."""
@@ -137,7 +153,11 @@ class Mover:
             _unlink(part)
 
     def _return_aside(self, path: Path) -> None:
-        if os.path.lexists(aside := self._beside(path, "aside")):
+        if not os.path.lexists(aside := self._beside(path, "aside")):
+            return
+        if stamp(path) and not path.is_symlink() and identity.is_same_file(aside, path):
+            _unlink(aside)  # It was on its way back already.
+        else:
             rename(aside, free_name(path, "restored"))
 
     def _beside(self, path: Path, kind: str) -> Path:

@@ -1,6 +1,7 @@
 """What a clean-up would move, and what it would leave and why. No file is touched here."""
 
 import filecmp
+import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,13 +12,15 @@ from twinsight.core.cleanup.carrying import Carriage, Carrier
 from twinsight.core.cleanup.links import Links
 from twinsight.core.grouping import examining, keeping
 from twinsight.core.grouping.examining import Failures
+from twinsight.core.grouping.groups import load as load_groups
 from twinsight.core.grouping.keeping import Group
 from twinsight.core.grouping.spares import NOT_EXAMINED, Spare
 from twinsight.core.jobs.progress import Job, Stage
 from twinsight.core.jobs.workers import Workers
 from twinsight.core.library.database import Library
-from twinsight.core.media.companions import Companions
+from twinsight.core.media.companions import Companions, belong_together, shots_of
 from twinsight.core.media.identity import is_same_file
+from twinsight.core.model.disjoint_sets import DisjointSets
 from twinsight.core.model.inventory import Inventory
 from twinsight.core.model.metadata import Metadata
 from twinsight.core.model.text import listed
@@ -47,11 +50,11 @@ class Unit:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """It is not `examined` while there is more to find out about its files."""
+    """`unexamined` are the groups about whose files there is more to find out."""
 
     units: tuple[Unit, ...] = ()
     held: tuple[Spare, ...] = ()
-    examined: bool = True
+    unexamined: tuple[int, ...] = ()
 
     @property
     def going(self) -> list[Spare]:
@@ -66,7 +69,30 @@ def plan(
     library: Library, group_ids: Collection[int], workers: Workers, job: Job, link: bool = False
 ) -> Plan:
     """Take the last full look, and plan. With `link`, byte-identical spares are to become hard links."""
-    return draft(library, group_ids, job, link, examining.examine(library, group_ids, workers, job))
+    first = draft(library, group_ids, job, link)
+    return complete(library, first, workers, job, link)
+
+
+def complete(library: Library, drafted: Plan, workers: Workers, job: Job, link: bool = False) -> Plan:
+    """Examine what a draft has left open."""
+    if not drafted.unexamined:
+        return drafted
+    failures = examining.examine(library, drafted.unexamined, workers, job)
+    return replace(revise(library, drafted, drafted.unexamined, job, link, failures), unexamined=())
+
+
+def outline(library: Library, group_ids: Collection[int], job: Job) -> Plan:
+    """A first sight of the plan from the library alone. It reads no folder, so it is only for showing."""
+    going, held = [], []
+    job.begin(Stage.PLANNING)
+    for group in keeping.describe(library, group_ids, None):
+        job.checkpoint()
+        for spare in group.spares:
+            if spare.hold or belong_together(spare.copy.path, spare.keeper.path):
+                held.append(spare if spare.hold else replace(spare, bar=NOT_EXAMINED))
+            else:
+                going.append(Unit((spare,)))
+    return Plan(tuple(going), tuple(held))
 
 
 def draft(
@@ -78,11 +104,42 @@ def draft(
 ) -> Plan:
     """The plan from what is known so far, in which a spare that has not been examined stays."""
     job.begin(Stage.PLANNING, len(group_ids))
-    planner, groups = Planner(library, Companions(), links.find(library, job)), []
+    planner, groups = Planner(library, Companions(math.inf), links.find(library, job)), {}
     for done, group in enumerate(keeping.describe(library, group_ids, planner.companions)):
-        groups.append(_explained(group, failures or {}))
+        groups[group.id] = _explained(group, failures) if failures else group
         job.advance(done)
-    return replace(planner.arrange(groups, link), examined=not any(group.questions for group in groups))
+    unexamined = tuple(group.id for group in groups.values() if group.questions)
+    return replace(planner.arrange(groups.values(), link), unexamined=unexamined)
+
+
+def revise(
+    library: Library,
+    old: Plan,
+    content_ids: Iterable[int],
+    job: Job,
+    link: bool = False,
+    failures: Failures | None = None,
+) -> Plan:
+    """Draft the groups of these contents again, with those of their files' namesakes, and keep the rest."""
+    known = load_groups(library)
+    by_shot: dict[tuple[str, str], int] = {}
+    tied = DisjointSets()
+    for spare in (*old.going, *old.held):
+        group = known.group_of(spare.copy.content.id)
+        for folder, name in map(os.path.split, (spare.copy.path, spare.keeper.path)):
+            for shot in shots_of(name):
+                if (other := by_shot.setdefault((folder, shot), group)) != group:
+                    tied.join(group, other)
+    asked = set(map(known.group_of, content_ids))
+    roots = set(map(tied.root, asked))
+    again = asked | {known.group_of(s.copy.content.id) for s in (*old.going, *old.held)}
+    again = {group for group in again if tied.root(group) in roots}
+    new = draft(library, sorted(again), job, link, failures)
+    return Plan(
+        (*(u for u in old.units if known.group_of(u.spares[0].copy.content.id) not in again), *new.units),
+        (*(s for s in old.held if known.group_of(s.copy.content.id) not in again), *new.held),
+        (*(group for group in old.unexamined if group not in again), *new.unexamined),
+    )
 
 
 def _explained(group: Group, failures: Failures) -> Group:
@@ -171,7 +228,8 @@ class Planner:
             carriage, loss = carrier.work_out(spare, tags)
             sidecars |= own
             carriages |= {path: carriage} if carriage else {}
-            spares.append(replace(spare, losses=(*spare.losses, *losses, *filter(None, [loss]))))
+            losses += filter(None, [loss])
+            spares.append(replace(spare, losses=(*spare.losses, *losses)) if losses else spare)
         return Unit(tuple(spares), sidecars, carriages)
 
     def _partings(self, path: Path, going: dict[Path, Path]) -> Iterator[str]:
@@ -215,7 +273,7 @@ def _obstacle(spare: Spare, link: bool) -> str | None:
         return "It is a link, not a copy"
     if own[:2] == kept[:2] and is_same_file(spare.copy.path, spare.keeper.path):
         return "It is the keeper itself, under another name"
-    if not os.access(spare.copy.path.parent, os.W_OK):
+    if not os.access(os.path.dirname(spare.copy.path), os.W_OK):
         return "Its folder is read-only"
     if link and own.device != kept.device:
         return "A hard link cannot reach the keeper's drive"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from twinsight.core.cleanup import carrying, moving
+from twinsight.core.cleanup import carrying, moving, vacating
 from twinsight.core.cleanup.moving import Mover
 from twinsight.core.cleanup.trash import Trash
 from twinsight.core.jobs.progress import Cancelled, Job, Stage
-from twinsight.core.library import contents, journal, locks
+from twinsight.core.library import contents, emptied, files, journal, locks
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.media import identity
@@ -23,13 +23,17 @@ _IN_USE = (32, 33)
 
 @dataclass
 class Outcome:
-    """The files that were moved, those that were left and why, and why the work stopped early."""
+    """The files that were moved, those that were left and why, and why the work stopped early.
+
+    `folders` counts those that were emptied and removed.
+    """
 
     # The folder that took the spares, since the trash could not promise to keep them.
     instead_of_trash: Path | None = field(default=None, kw_only=True)
     done: list[Entry] = field(default_factory=list)
     left: dict[Path, str] = field(default_factory=dict)
     stopped: str | None = None
+    folders: int = 0
 
 
 def reason(error: Exception) -> str:
@@ -84,6 +88,9 @@ def restore(
             if entry.state is State.MOVED and (units is None or entry.unit in units)
         ]
         _bring_all(library, trash, away, outcome, job or Job())
+        for folder in emptied.by(library, cleanup_id) if units is None else ():
+            with suppress(TwinsightError, OSError):  # These had no file of their own.
+                vacating.make_again(library, folder)
     return outcome
 
 
@@ -104,6 +111,26 @@ def _bring_all(library: Library, trash: Trash, entries: list[Entry], outcome: Ou
                 raise
             except (TwinsightError, OSError) as error:
                 outcome.left[entry.origin] = reason(error)
+
+
+def put_back(library: Library, trash: Trash, entries: list[Entry]) -> None:
+    """Undo a unit that failed. What cannot be put back now stays open in the journal, for later."""
+    for entry in entries:
+        with suppress(TwinsightError, OSError):
+            bring_back(library, trash, entry)
+
+
+def reindex(library: Library, entry: Entry, old: Path, new: Path) -> None:
+    """A file that was merged keeps its id, and so its place in the order of first sight."""
+    if entry.content_id is None:
+        return
+    status, file = new.stat(), files.at(library, old) if entry.merged else None
+    if file and file.content_id == entry.content_id:
+        files.move(library, file, new, identity.Stamp.of(status), identity.inode_of(status))
+    else:
+        contents.add_file(
+            library, entry.content_id, new, *identity.Stamp.of(status), identity.inode_of(status)
+        )
 
 
 def bring_back(library: Library, trash: Trash, entry: Entry) -> Entry:
@@ -137,7 +164,7 @@ def bring_back(library: Library, trash: Trash, entry: Entry) -> Entry:
     with suppress(LibraryError):  # A full disk must not keep a file from going back.
         entry = journal.update(library, entry, place=place, target=target)
     try:
-        _check_drive(target.parent)
+        vacating.make_again(library, target.parent)
         mover(entry).back(place, target)
     except (OSError, TwinsightError):
         if entry.state is State.RESTORING and os.path.lexists(place):
@@ -156,13 +183,6 @@ def _remove_stray(library: Library, trash: Trash, entry: Entry, home: Path) -> N
     stray = _find(library, trash, entry) if entry.place else None
     if stray and mover(entry).discard(stray, is_surplus):
         trash.forget(stray)
-
-
-def _check_drive(folder: Path) -> None:
-    """A deleted folder is made again, but not in an empty mount point, where its drive would hide it."""
-    nearest = next((above for above in (folder, *folder.parents) if above.exists()), None)
-    if nearest != folder and not (nearest and any(nearest.iterdir())):
-        raise TwinsightError(f"{folder} is missing. Connect its drive, or make the folder again")
 
 
 def _is_our_link(entry: Entry, path: Path) -> bool:
@@ -191,14 +211,14 @@ def _settle(library: Library, entry: Entry, path: Path) -> Entry:
     """Note that a file is back. One that never finished leaving is still indexed where it was."""
     with suppress(OSError):  # A sidecar that cannot be changed says too much, which loses nothing.
         carrying.take_back(library, entry.id, mover(entry))
-    if entry.place and (shelf := journal.folder_of(library, entry.cleanup_id)):
+    if entry.merged:
+        with suppress(OSError):
+            carrying.follow(library, entry.keeper, path, mover(entry))
+        vacating.unmake(library, entry.keeper.parent)
+    elif entry.place and (shelf := journal.folder_of(library, entry.cleanup_id)):
         moving.remove_empty_folders(entry.place.parent, shelf)
     with library.transaction():
         if entry.state is State.MOVING:
             return journal.update(library, entry, state=State.CANCELLED, target=path)
-        if entry.content_id is not None:
-            status = path.stat()
-            contents.add_file(
-                library, entry.content_id, path, *identity.Stamp.of(status), identity.inode_of(status)
-            )
+        reindex(library, entry, entry.keeper, path)
         return journal.update(library, entry, state=State.RESTORED, target=path)

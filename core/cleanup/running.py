@@ -2,13 +2,12 @@
 
 import os
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 
-from twinsight.core.cleanup import carrying, links, moving, restoring
+from twinsight.core.cleanup import carrying, links, moving, restoring, vacating
 from twinsight.core.cleanup.guards import Cleared, Guard
 from twinsight.core.cleanup.planning import Plan, Unit
 from twinsight.core.cleanup.restoring import Outcome
@@ -37,16 +36,21 @@ def run(
         shelf = _Shelf(folder, plan) if folder else None
         cleanup = _Cleanup(library, trash, shelf, journal.begin(library, shelf.folder if shelf else None))
         job.begin(Stage.MOVING, len(plan.units))
-        for number, unit in enumerate(plan.units):
-            job.advance(number)
-            try:
-                outcome.done += cleanup.move(number, *guard.clear(unit))
-            except LibraryError:
-                raise
-            except (TwinsightError, OSError) as error:
-                outcome.left.update({spare.copy.path: restoring.reason(error) for spare in unit.spares})
-        if shelf:
-            moving.remove_empty_folders(shelf.folder, shelf.folder)
+        # A folder at a time, so that each is listed once.
+        units = sorted(plan.units, key=lambda unit: str(unit.spares[0].keeper.path))
+        try:
+            for number, unit in enumerate(units):
+                job.advance(number)
+                try:
+                    outcome.done += cleanup.move(number, *guard.clear(unit))
+                except LibraryError:
+                    raise
+                except (TwinsightError, OSError) as error:
+                    outcome.left.update({spare.copy.path: restoring.reason(error) for spare in unit.spares})
+        finally:
+            outcome.folders = vacating.remove(library, cleanup.id, (e.origin.parent for e in outcome.done))
+            if shelf:
+                moving.remove_empty_folders(shelf.folder, shelf.folder)
     return outcome
 
 
@@ -110,10 +114,7 @@ class _Cleanup:
                     contents.remove_file(self.library, entry.origin)
                 return [journal.update(self.library, entry, state=State.MOVED) for entry in entries]
         except Exception:
-            for entry in entries:
-                # What cannot be put back now stays open in the journal, and is tried again later.
-                with suppress(TwinsightError, OSError):
-                    restoring.bring_back(self.library, self.trash, entry)
+            restoring.put_back(self.library, self.trash, entries)
             raise
 
     def _entry(self, number: int, unit: Unit, one: Cleared) -> Entry:

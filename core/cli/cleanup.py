@@ -13,6 +13,7 @@ from twinsight.core.model.errors import TwinsightError
 @click.command
 @click.option("--run", is_flag=True, help="Carry the plan out, and print what happened.")
 @click.option("--to", type=ANY_PATH, metavar="FOLDER", help="With --run: a folder instead of the trash.")
+@click.option("--totals", is_flag=True, help="Print only the totals, by folder and by reason.")
 @click.option(
     "--keep", multiple=True, type=ANY_PATH, metavar="FILE", help="Keep this spare too, from now on."
 )
@@ -21,21 +22,32 @@ from twinsight.core.model.errors import TwinsightError
 )
 @library_option
 def cleanup(
-    run: bool, to: Path | None, keep: Sequence[Path], let_go: Sequence[Path], library: Path | None
+    run: bool,
+    to: Path | None,
+    totals: bool,
+    keep: Sequence[Path],
+    let_go: Sequence[Path],
+    library: Path | None,
 ) -> None:
     """Print which spare copies would go and which stay, as CSV."""
     from twinsight.core.api.cleaning import SpareRow
+    from twinsight.core.cleanup.totals import Total
     from twinsight.core.cli.meter import meter
 
     if to and not run:
         raise click.UsageError("--to needs --run.")
+    if totals and run:
+        raise click.UsageError("--totals is for the plan, and takes no --run.")
     with open_library(library) as opened:
         with meter(opened.job):
             for file in keep:
                 opened.keep(file)
             for file in let_go:
                 opened.let_go(file)
-            rows = opened.cleanup(run, to)
+            summed, rows = (opened.cleanup_totals(), []) if totals else ([], opened.cleanup(run, to))
+        if totals:
+            print_table(Total._fields, summed)
+            return
         print_table(SpareRow._fields, rows)
     going = sum(row.action == "go" for row in rows)
     if run:
@@ -52,7 +64,7 @@ def cleanup(
 @click.option("--list", "listing", is_flag=True, help="Only list the clean-ups.")
 @library_option
 def restore(name: str | None, listing: bool, library: Path | None) -> None:
-    """Bring back the latest clean-up, or the one named."""
+    """Bring back the latest clean-up or merge, or the one named."""
     from twinsight.core.api.cleaning import CleanupRow, RestoredRow
     from twinsight.core.cli.meter import meter
 

@@ -47,13 +47,14 @@ def pairs(
 
 
 @click.command
+@click.option("--only-in", type=PATH, metavar="FOLDER", help="Only its files that have no copy outside it.")
 @library_option
-def files(library: Path | None) -> None:
+def files(only_in: Path | None, library: Path | None) -> None:
     """List the indexed files as CSV."""
     from twinsight.core.library.reports import FileRow
 
     with open_library(library) as opened:
-        print_table(FileRow._fields, opened.iter_files())
+        print_table(FileRow._fields, opened.iter_files(only_in))
 
 
 @click.command

@@ -23,7 +23,7 @@ from twinsight.core.model.pairs import Pair
 COLUMNS = (
     *("a_file_name", "b_file_name", "verdict", "distance", "dhash_distance", "content_id_a", "content_id_b"),
     *("path_a", "path_b", "kind", "group_a", "group_b", "reviewer", "note", "inferred"),
-    *("relation", "agreement", "model_labelled"),
+    *("relation", "agreement", "model_labelled", "in_bulk"),
 )
 # What `datasets` reads as Twinsight shows it: photos by their format, and videos by their name's ending.
 _PHOTOS = {"JPEG": ".jpg", "MPO": ".jpg", "PNG": ".png", "WEBP": ".webp", "BMP": ".bmp", "GIF": ".gif"}

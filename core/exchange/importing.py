@@ -90,6 +90,7 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
             if not row["verdict"] or _is_set(row, "inferred") or _is_set(row, "model_labelled"):
                 planned.without_verdict += 1
                 continue
+            in_bulk = _is_set(row, "in_bulk")
             verdict, time = _verdict(row["verdict"]), _time(row["time"]) or when
             key = PairKey.of(*(find(row[f"content_id_{side}"], row[f"path_{side}"]) for side in "ab"))
             if key.a == key.b and not row["content_id_a"] and row["path_a"] == row["path_b"]:
@@ -101,7 +102,9 @@ def plan(library: Library, table: Path, encoding: str = "utf-8") -> Plan:
         except (ValueError, OverflowError) as error:
             raise TableError(table, str(error), row.line) from error
         else:
-            label = Label(key, verdict, " ".join(row["reviewer"].split()) or who, time, row["note"])
+            label = Label(
+                key, verdict, " ".join(row["reviewer"].split()) or who, time, row["note"], in_bulk=in_bulk
+            )
             names = row["path_a"] or row["content_id_a"], row["path_b"] or row["content_id_b"]
             rows[key].append((_Source(row.line, names), label))
 

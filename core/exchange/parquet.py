@@ -40,6 +40,7 @@ def write(path: Path, columns: Sequence[str], records: Iterable[dict[str, object
         "distance": arrow.float64(),
         "inferred": arrow.bool_(),
         "model_labelled": arrow.bool_(),
+        "in_bulk": arrow.bool_(),
         "alignment": arrow.struct(alignment),
         "segments": arrow.list_(numbers),
     }

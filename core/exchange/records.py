@@ -18,7 +18,7 @@ _COLUMNS = (
     *("matcher_version", "extent", "alignment", "segments", "group_a", "group_b"),
     *("reviewer", "time", "note", "inferred"),
 )
-_LATER_COLUMNS = ("relation", "agreement", "all_verdicts", "model_labelled")
+_LATER_COLUMNS = ("relation", "agreement", "all_verdicts", "model_labelled", "in_bulk")
 # Pairs loaded at a time. More saves few queries, and holds up the window's thread for longer.
 BATCH = 250
 
@@ -70,6 +70,7 @@ def record(selection: Selection, entry: Entry, pair: Pair) -> Record:
         "agreement": opinions.agreement.value,
         "all_verdicts": opinions.describe(),
         "model_labelled": entry.model_labelled,
+        "in_bulk": bool(label and label.in_bulk),
         "split": entry.split,
         "relation": pair.relation.value if pair.relation else None,
     }

@@ -1,5 +1,6 @@
 """Finding out what a group's keeper and spares depend on. Workers decode, and the answers are stored."""
 
+import math
 import os
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -13,6 +14,7 @@ from twinsight.core.library import contents, findings, pairs, signatures
 from twinsight.core.library.database import Library
 from twinsight.core.library.findings import Findings, Question, Step
 from twinsight.core.matching.subject import Subject
+from twinsight.core.media.companions import Companions
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Kind
@@ -36,7 +38,7 @@ def examine(
     while group_ids:
         asked: dict[Question, int] = {}
         job.begin(Stage.PLANNING, len(group_ids))
-        for done, group in enumerate(keeping.describe(library, group_ids)):
+        for done, group in enumerate(keeping.describe(library, group_ids, Companions(math.inf))):
             asked |= {
                 q: group.id
                 for q in group.questions

@@ -8,20 +8,25 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from twinsight.core.grouping import groups, ranking, spares
-from twinsight.core.grouping.groups import Contradiction, Groups
+from twinsight.core.grouping.groups import Contradiction
 from twinsight.core.grouping.places import Place, Places
 from twinsight.core.grouping.spares import Copy, Spare
-from twinsight.core.library import contents, findings, keepers, links, listings, pairs
+from twinsight.core.library import contents, findings, keepers, links, listings
 from twinsight.core.library.database import Library
 from twinsight.core.library.findings import Question, Step
+from twinsight.core.library.links import Holding
 from twinsight.core.media.companions import Companions, belong_together, is_edit
 from twinsight.core.model.files import Content
 from twinsight.core.model.inventory import Inventory
-from twinsight.core.model.pairs import PairKey, Verdict
+from twinsight.core.model.pairs import PairKey, Relation, Verdict
+from twinsight.core.model.text import folded
 
-KEPT_TOO = "You chose to keep it too"
+KEPT_TOO, PROTECTED = "You chose to keep it too", "In a protected folder"
+# Groups read from the library at once. More are quicker, and keep the first one waiting longer.
+_BATCH = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +50,40 @@ class Group:
         return str(Path(*parts[-next(told, len(parts)) :]))
 
 
-@dataclass(frozen=True, slots=True)
-class Overview:
-    """The ids of the groups with spares, those with a contradiction first and then the largest."""
+class Listed(NamedTuple):
+    """What a group is sorted and searched by. `path` is its largest file's, and `text` has all, folded."""
 
-    ids: list[int]
-    disputed: int
+    id: int
+    disputed: bool
+    gain: int
     spares: int
+    kind: str
+    taken: str
+    path: str
+    text: str
 
 
-def overview(library: Library, known: Groups) -> Overview:
-    """It reads no folder, so it counts spares that a clean-up may yet hold back, but not companions."""
-    files: dict[int, list[tuple[int, str]]] = {}
-    for content_id, size, path in links.holdings(library):
-        files.setdefault(known.group_of(content_id), []).append((size, path))
-    gains = {}
-    for group, held in files.items():
-        (_, largest), *others = sorted(held, key=lambda file: -file[0])
-        if sizes := [size for size, path in others if not belong_together(largest, path)]:
-            gains[group] = sum(sizes), len(sizes)
+def overview(library: Library) -> list[Listed]:
+    """The groups with spares, those with a contradiction first and then the largest.
+
+    It reads no folder, so it counts spares that a clean-up may yet hold back, but not companions.
+    """
+    known = groups.load(library)
+    files: dict[int, list[Holding]] = {}
     disputed = known.disputed
-    settled = sorted(gains.keys() - disputed, key=gains.__getitem__, reverse=True)
-    return Overview(sorted(disputed) + settled, len(disputed), sum(gains[group][1] for group in settled))
+    for file in links.holdings(
+        library, known.with_copies([*known.members, *disputed, *links.with_twins(library)])
+    ):
+        files.setdefault(known.group_of(file.content_id), []).append(file)
+    found = [Listed(group, True, 0, 0, "", "", "", "") for group in disputed - files.keys()]
+    for group, held in files.items():
+        largest, *others = sorted(held, key=lambda file: -file.size)
+        sizes = [file.size for file in others if not belong_together(largest.path, file.path)]
+        if sizes or group in disputed:
+            about = largest.kind, next((file.taken for file in held if file.taken), ""), largest.path
+            text = folded("\n".join(file.path for file in held))
+            found.append(Listed(group, group in disputed, sum(sizes), len(sizes), *about, text))
+    return sorted(found, key=lambda each: (not each.disputed, -each.gain, each.id))
 
 
 def choose(library: Library, keeper: Copy) -> None:
@@ -93,51 +110,62 @@ def drop_override(library: Library, spare: Spare) -> None:
 def describe(
     library: Library,
     content_ids: Iterable[int],
-    companions: Companions | None = None,
+    companions: Companions | None,
     keeper: Copy | None = None,
 ) -> Iterator[Group]:
-    """The group of each of these contents. A given `keeper` stands in for the proposal, not for a choice."""
-    companions = companions or Companions()
-    places = Places(library, companions)
-    for content_id in content_ids:
-        known = groups.around(library, [content_id])
-        members, disputes = known.copies_of(content_id), tuple(known.contradictions(content_id))
-        present = {n: content for n, content in contents.load(library, members).items() if content.paths}
-        if not present:
-            yield Group(members[0], None, "", (), disputes, {})
-            continue
-        judge = _Judge(library, present, known, places, companions)
-        kept, reason = judge.keeper(keeper)
-        found = tuple(judge.spares(kept))
-        questions = tuple(judge.questions(kept, found))
-        yield Group(members[0], kept, reason, found, disputes, judge.findings.inventories, questions)
+    """The group of each of these contents. A given `keeper` stands in for the proposal, not for a choice.
+
+    Without `companions` no folder is read, which is several times quicker, and may propose another keeper.
+    """
+    places, remaining = Places(library, companions), iter(content_ids)
+    while ids := list(islice(remaining, _BATCH)):
+        stored = _Stored(library, ids)
+        for content_id in ids:
+            members = stored.groups.copies_of(content_id)
+            disputes = tuple(stored.groups.contradictions(content_id))
+            present = {n: each for n in members if (each := stored.contents[n]).paths}
+            if not present:
+                yield Group(members[0], None, "", (), disputes, {})
+                continue
+            judge = _Judge(present, stored, places, companions)
+            kept, reason = judge.keeper(keeper)
+            found = tuple(judge.spares(kept))
+            taken = {n: stored.findings.inventories[n] for n in present if n in stored.findings.inventories}
+            yield Group(members[0], kept, reason, found, disputes, taken, tuple(judge.questions(kept, found)))
+
+
+class _Stored:
+    """All that the library knows of some contents' groups."""
+
+    def __init__(self, library: Library, content_ids: list[int]) -> None:
+        self.groups = groups.around(library, content_ids)
+        ids = self.groups.with_copies(content_ids)
+        self.contents = contents.load(library, ids)
+        self.findings = findings.load(library, ids)
+        self.chosen = keepers.chosen(library, ids)
+        self.overrides = keepers.overrides(library, ids)
+        self.advertised = listings.shown_by_listings(library, ids)
+        self.relations = links.relations(library, ids)
 
 
 class _Judge:
-    """The files of one group, and all that is known of them."""
+    """The files of one group."""
 
     def __init__(
-        self,
-        library: Library,
-        present: dict[int, Content],
-        known: Groups,
-        places: Places,
-        companions: Companions,
+        self, present: dict[int, Content], stored: _Stored, places: Places, companions: Companions | None
     ) -> None:
-        self._present, self._known, self._places, self._companions = present, known, places, companions
-        self.findings = findings.load(library, present)
-        self._chosen = keepers.chosen(library, present)
-        self._overrides = keepers.overrides(library, present)
-        self._advertised = listings.shown_by_listings(library, present)
-        compared = pairs.load(library, links.within(library, present)) if len(present) > 1 else []
-        self._pairs = {pair.key: pair for pair in compared}
-        self._ranked = ranking.ranked(list(present.values()), self.findings, self._best_place)
+        self._present, self._stored, self._places, self._companions = present, stored, places, companions
+        self.findings, self._ranked = stored.findings, list(present.values())
+        if len(present) > 1:
+            self._ranked = ranking.ranked(self._ranked, self.findings, self._best_place)
 
     def keeper(self, stand_in: Copy | None) -> tuple[Copy, str]:
         """With the reason. The curator's choice follows its content when the file is moved."""
-        for content_id, path in self._chosen.items():
-            content = self._present[content_id]
-            return Copy(content, path if path in content.paths else self._paths(content)[0]), "your choice"
+        for content_id, path in self._stored.chosen.items():
+            if content := self._present.get(content_id):
+                return Copy(
+                    content, path if path in content.paths else self._paths(content)[0]
+                ), "your choice"
         best, *others = self._ranked
         home, *twins = self._paths(best)
         contests = (ranking.contest(best, other, self.findings) for other in others)
@@ -180,25 +208,25 @@ class _Judge:
 
     def _has_sidecars(self, path: Path) -> bool:
         with suppress(OSError):
-            return bool(self._companions.sidecars(path))
+            return bool(self._companions and self._companions.sidecars(path))
         return False
 
     def _spare(self, copy: Copy, keeper: Copy) -> Spare:
         own, kept = copy.content, keeper.content
-        spare = Spare(copy, keeper, bar=self._bar(copy, keeper))
-        if own.id != kept.id:
-            contest, pair = (
-                ranking.contest(kept, own, self.findings),
-                self._pairs.get(PairKey.of(own.id, kept.id)),
-            )
-            spare = replace(
-                spare,
+        if own.id == kept.id:
+            spare = Spare(copy, keeper, bar=self._bar(copy, keeper), relation=Relation.IDENTICAL)
+        else:
+            contest = ranking.contest(kept, own, self.findings)
+            relation = self._stored.relations.get(PairKey.of(own.id, kept.id))
+            spare = Spare(
+                copy,
+                keeper,
+                relation=relation,
                 flaws=tuple(merit.loser for merit in contest.merits if contest.odds > 0),
-                shown=spares.shown(own, pair),
-                bar=spare.bar or spares.bar(own, kept, self.findings),
-                losses=self._as_edit(copy) or spares.losses(own, kept, self.findings, pair),
+                bar=self._bar(copy, keeper) or spares.bar(own, kept, self.findings),
+                losses=self._as_edit(copy) or spares.losses(own, kept, self.findings, relation),
             )
-        for override in self._overrides.get(own.id, ()):
+        for override in self._stored.overrides.get(own.id, ()):
             # A choice to keep a file follows it when it is moved.
             if override.losses is None and copy.path == (
                 override.path if override.path in own.paths else self._paths(own)[0]
@@ -210,18 +238,18 @@ class _Judge:
 
     def _as_edit(self, copy: Copy) -> tuple[str, ...]:
         with suppress(OSError):
-            originals = self._companions.media(copy.path) if is_edit(copy.path) else ()
+            originals = self._companions.media(copy.path) if self._companions and is_edit(copy.path) else ()
             return tuple(f"It is its owner's edit of {original.name}" for original in islice(originals, 1))
         return ()
 
     def _bar(self, copy: Copy, keeper: Copy) -> str | None:
         """Why the curator's rules and labels do not let a spare go."""
-        own, kept, known = copy.content.id, keeper.content.id, self._known
-        if copy.path in self._places.protected:
-            return "In a protected folder"
-        if own in self._advertised:
+        own, kept, known = copy.content.id, keeper.content.id, self._stored.groups
+        if not self._places.of(copy.path).unprotected:
+            return PROTECTED
+        if own in self._stored.advertised:
             return "A listing shows it"
-        if kept in self._advertised:
+        if kept in self._stored.advertised:
             return "The keeper is a listing's photo, which may be only a download"
         if known.is_disputed(kept):
             return "Its group has a contradiction"

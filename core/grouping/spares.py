@@ -41,7 +41,7 @@ class Spare:
     """A file that is not its group's keeper. `flaws` say why it is not.
 
     It stays for a `bar`, which nobody can lift, and for any of its `losses` that the curator has not
-    `accepted`. Each is a sentence without its full stop. `shown` is where it shows what the keeper does not.
+    `accepted`. Each is a sentence without its full stop.
     """
 
     copy: Copy
@@ -50,7 +50,7 @@ class Spare:
     bar: str | None = None
     losses: tuple[str, ...] = ()
     accepted: frozenset[str] = frozenset()
-    shown: Outlines | None = None
+    relation: Relation | None = None  # To the keeper, if the two have been compared.
 
     @property
     def identical(self) -> bool:
@@ -103,9 +103,9 @@ def shown(own: Content, pair: Pair | None) -> Outlines | None:
     return Outlines((*boxes, *(box for box in beyond if min(box.width, box.height) > _SLIVER)), time)
 
 
-def losses(own: Content, kept: Content, found: Findings, pair: Pair | None) -> tuple[str, ...]:
+def losses(own: Content, kept: Content, found: Findings, relation: Relation | None) -> tuple[str, ...]:
     """What one file holds that the other lacks. Metadata is not among it, since it can be carried over."""
-    things = ["a picture with something of its own"] if pair and pair.relation is Relation.VARIANT else []
+    things = ["a picture with something of its own"] if relation is Relation.VARIANT else []
     if {own.id, kept.id} <= found.inventories.keys():
         things += found.inventories[own.id].beyond(found.inventories[kept.id])
     if look := found.last_looks.get((own.id, kept.id)):

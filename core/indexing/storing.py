@@ -144,7 +144,7 @@ class Writer:
                 self.links += 1
             else:
                 files.move(library, former, path, arrival.stamp, arrival.inode)
-                keepers.carry_protection(library, former.path, path)
+                keepers.carry_folder_rules(library, former.path, path)
 
     def _refuse(self, arrival: Arrival, reason: str) -> None:
         if (stamp := stamp_at(arrival.path)) is None:

@@ -22,6 +22,7 @@ class Stage(StrEnum):
     PLANNING = "Looking at the groups"
     EXAMINING = "Comparing spares with their keepers"
     MOVING = "Checking every byte, and moving"
+    MERGING = "Moving"
     RESTORING = "Restoring"
 
 

@@ -20,6 +20,7 @@ _BYTES_FOR_EACH_SECOND_OF_REST = 1e6
 _PEOPLES_WORK = """
     SELECT name, seq FROM sqlite_sequence WHERE name NOT IN ('contents', 'files')
     UNION SELECT 'listings', count(*) FROM listings GROUP BY NULL
+    UNION SELECT 'preferred', count(*) FROM preferred_folders GROUP BY NULL
     UNION SELECT 'protected', path FROM protected_folders
     UNION SELECT name, value FROM settings WHERE name GLOB '*.measure' OR name GLOB '*distance'
     ORDER BY 1, 2

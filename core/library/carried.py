@@ -41,6 +41,23 @@ def note_written(library: Library, sidecar: Path, digest: str) -> None:
         )
 
 
+def copy_written(library: Library, sidecar: Path, place: Path) -> None:
+    """Every version of a sidecar is ours at this place too."""
+    with library.transaction():
+        library.sql.execute(
+            "INSERT OR IGNORE INTO written_sidecars SELECT ?, digest FROM written_sidecars WHERE sidecar = ?",
+            (os.fsencode(place), os.fsencode(sidecar)),
+        )
+
+
+def move(library: Library, sidecar: Path, place: Path) -> None:
+    with library.transaction():
+        library.sql.execute(
+            "UPDATE carried_metadata SET sidecar = ? WHERE sidecar = ?",
+            (os.fsencode(place), os.fsencode(sidecar)),
+        )
+
+
 def was_written(library: Library, sidecar: Path, digest: str) -> bool:
     query = "SELECT 1 FROM written_sidecars WHERE sidecar = ? AND digest = ?"
     return library.sql.execute(query, (os.fsencode(sidecar), digest)).fetchone() is not None

@@ -196,6 +196,15 @@ class Library:
             self.sql.execute("BEGIN IMMEDIATE")
             yield
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every read inside sees the library as the first one did, whatever others write meanwhile."""
+        self.sql.execute("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            self.sql.execute("RELEASE snapshot")
+
     def write_in_batches(self, statement: str, rows: Iterable[Sequence[object]]) -> int:
         """Run a statement for each row, and count the rows changed. Verdicts get in between batches."""
         remaining, changed = iter(rows), 0

@@ -80,7 +80,7 @@ class Distribution:
         return int(self.total[self.scale.nearest_step(low) : self.scale.nearest_step(high) + 1].sum())
 
     def waiting(self, threshold: float) -> int:
-        """Pairs at or under a threshold that nobody has labelled."""
+        """Pairs at or under a threshold that nobody has looked at and labelled."""
         return self._sum(self.unlabelled, threshold)
 
     def _sum(self, counts: Counts, threshold: float) -> int:
@@ -112,7 +112,7 @@ def relabelled(library: Library, earlier: Distribution) -> Distribution:
 def _with_labels(library: Library, scale: Scale, total: Counts) -> Distribution:
     values: dict[str, list[float]] = {verdict: [] for verdict in Verdict}
     for verdict, value in library.sql.execute(
-        f"SELECT verdict, {scale.measure} FROM labels CROSS JOIN listed_pairs USING (a, b)"
+        f"SELECT verdict, {scale.measure} FROM seen_labels CROSS JOIN listed_pairs USING (a, b)"
         f" WHERE kind = ? AND {scale.measure} IS NOT NULL",
         (scale.kind.value,),
     ):

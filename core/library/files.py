@@ -100,6 +100,20 @@ def stamps(library: Library, root: Path) -> Iterator[tuple[str, tuple[int, ...]]
     return ((os.fsdecode(row[0]), row[1:]) for row in rows)
 
 
+def subfolders(library: Library, root: Path) -> list[Path]:
+    """Those right below a folder that have files, at any depth. The index skips from one to the next."""
+    found, (start, past) = [], (tree(root)[end] for end in ("first", "past"))
+    query = (
+        "SELECT path FROM files WHERE path >= ?1 AND path < ?2 AND instr(substr(path, ?3), ?4)"
+        " ORDER BY path LIMIT 1"
+    )
+    depth, separator = len(start) + 1, os.fsencode(os.sep)
+    while row := library.sql.execute(query, (start, past, depth, separator)).fetchone():
+        found.append(root / to_path(row[0]).relative_to(root).parts[0])
+        start = tree(found[-1])["past"]
+    return found
+
+
 def offline_under(library: Library, root: Path) -> set[str]:
     query = f"SELECT path FROM files INDEXED BY files_offline WHERE offline AND {IN_TREE}"
     return {os.fsdecode(path) for (path,) in library.sql.execute(query, tree(root))}

@@ -37,6 +37,18 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def existing(library: Library, folder: Path) -> Path:
+    """The real path of a folder that a person named. It must have indexed files, or lie in the library."""
+    real = real_path(folder)
+    known = os.path.isdir(real) and any(map(real.is_relative_to, paths(library)))
+    if os.path.isfile(real) or not (known or count(library, real).files):
+        there = os.path.isdir(real)
+        raise TwinsightError(
+            f"{real} is not in the library. Scan it first." if there else f"There is no folder {real}."
+        )
+    return real
+
+
 def add(library: Library, *wanted: Path) -> list[Path]:
     """Make folders part of the library, and return the paths to scan. Single files are only returned."""
     known, found = paths(library), [real_path(path) for path in wanted]
@@ -83,7 +95,7 @@ def relocate(library: Library, folder: Path, place: Path) -> None:
         add(library, place)
         if place != folder:
             files.move_tree(library, folder, place)
-            keepers.carry_protection(library, folder, place)
+            keepers.carry_folder_rules(library, folder, place)
             _remove(library, folder)
 
 
@@ -97,6 +109,12 @@ def forget_vacated(library: Library) -> None:
 def count(library: Library, folder: Path) -> Folder:
     query = f"SELECT count(*), total(size), total(offline) FROM files WHERE {files.IN_TREE}"
     return Folder(folder, *map(int, library.sql.execute(query, files.tree(folder)).fetchone()))
+
+
+def total(library: Library) -> tuple[int, int]:
+    """The number of files in the library, and their bytes."""
+    number, size = library.sql.execute("SELECT count(*), total(size) FROM files").fetchone()
+    return number, int(size)
 
 
 def mounts(library: Library) -> list[Path]:

@@ -42,24 +42,32 @@ class Entry:
     target: Path | None = None
     id: int = 0
 
+    @property
+    def merged(self) -> bool:
+        return self.keeper == self.place
+
 
 @dataclass(frozen=True, slots=True)
 class Cleanup:
-    """`away` counts those of its files that have not been restored, and `size` their bytes."""
+    """`away` counts those of its files that have not been restored, and `size` their bytes.
+
+    A merge has a `source`, and `folder` is the one that it was merged into.
+    """
 
     id: int
     time: datetime
     folder: Path | None
+    source: Path | None
     files: int
     away: int
     size: int
 
 
-def begin(library: Library, folder: Path | None) -> int:
+def begin(library: Library, folder: Path | None, source: Path | None = None) -> int:
     with library.transaction():
         (cleanup_id,) = library.sql.execute(
-            "INSERT INTO cleanups (time, folder) VALUES (?, ?) RETURNING id",
-            (labels.now().isoformat(), _stored(folder)),
+            "INSERT INTO cleanups (time, folder, source) VALUES (?, ?, ?) RETURNING id",
+            (labels.now().isoformat(), _stored(folder), _stored(source)),
         ).fetchone()
     return int(cleanup_id)
 
@@ -102,6 +110,15 @@ def former_paths(library: Library, keeper_id: int) -> list[Path]:
     return [entry.origin for entry in _select(library, "keeper_id = ? AND state = 'moved'", keeper_id)]
 
 
+def merged(library: Library) -> dict[Path, Path]:
+    """Where merges have put the keepers of spares that are away."""
+    rows = library.sql.execute(
+        "SELECT origin, place FROM journal WHERE keeper = place AND state = 'moved'"
+        " AND content_id IN (SELECT keeper_id FROM journal WHERE state = 'moved')"
+    )
+    return {to_path(origin): to_path(place) for origin, place in rows}
+
+
 def claims(library: Library, place: Path) -> bool:
     """Whether some file that is still away is known to lie at this place."""
     return bool(_select(library, "state IN ('moved', 'restoring') AND place = ?", os.fsencode(place)))
@@ -110,13 +127,14 @@ def claims(library: Library, place: Path) -> bool:
 def history(library: Library) -> list[Cleanup]:
     """The clean-ups that moved anything, the latest first."""
     rows = library.sql.execute(
-        "SELECT c.id, time, folder, count(*), sum(state != 'restored'), sum((state != 'restored') * size)"
+        "SELECT c.id, time, folder, source, count(*), sum(state != 'restored'),"
+        " sum((state != 'restored') * size)"
         " FROM cleanups c JOIN journal ON cleanup_id = c.id WHERE state != 'cancelled'"
         " GROUP BY c.id ORDER BY c.id DESC"
     )
     return [
-        Cleanup(cleanup_id, datetime.fromisoformat(time), _read(folder), *counts)
-        for cleanup_id, time, folder, *counts in rows
+        Cleanup(cleanup_id, datetime.fromisoformat(time), _read(folder), _read(source), *counts)
+        for cleanup_id, time, folder, source, *counts in rows
     ]
 
 

@@ -1,4 +1,4 @@
-"""What a curator chose to keep: one copy of a group, or everything in a folder."""
+"""What a curator chose to keep: one copy of a group, everything in a folder, or one folder before another."""
 
 import json
 import os
@@ -77,16 +77,42 @@ def protect(library: Library, folder: Path) -> None:
         )
 
 
-def carry_protection(library: Library, old: Path, new: Path) -> None:
-    """A file or folder has moved. A protected folder that went with it is protected there too."""
+def preferred(library: Library) -> list[Path]:
+    """The folders whose copies are kept among equally good ones, the best first."""
+    return [
+        to_path(path) for (path,) in library.sql.execute("SELECT path FROM preferred_folders ORDER BY id")
+    ]
+
+
+def prefer(library: Library, folders: Iterable[Path]) -> None:
+    """Replace the order of preference."""
+    with library.transaction():
+        library.sql.execute("DELETE FROM preferred_folders")
+        library.sql.executemany(
+            "INSERT OR IGNORE INTO preferred_folders (path) VALUES (?)",
+            ((os.fsencode(folder.absolute()),) for folder in folders),
+        )
+
+
+def carry_folder_rules(library: Library, old: Path, new: Path) -> None:
+    """A file or folder has moved. A folder that went with it is protected and preferred there too."""
     for folder in protected(library):
-        was = Path(os.path.realpath(folder))
-        if was.is_relative_to(old):
-            protect(library, new / was.relative_to(old))
-        elif old.is_relative_to(was) and is_offline(was):
-            inside = old.relative_to(was).parts
-            whole = new.parts[-len(inside) :] == inside
-            protect(library, new.parents[len(inside) - 1] if whole else new if new.is_dir() else new.parent)
+        if place := _moved_to(folder, old, new):
+            protect(library, place)
+    order = preferred(library)
+    if (carried := [_moved_to(folder, old, new) or folder for folder in order]) != order:
+        prefer(library, carried)
+
+
+def _moved_to(folder: Path, old: Path, new: Path) -> Path | None:
+    was = Path(os.path.realpath(folder))
+    if was.is_relative_to(old):
+        return new / was.relative_to(old)
+    if not (old.is_relative_to(was) and is_offline(was)):
+        return None
+    inside = old.relative_to(was).parts
+    whole = new.parts[-len(inside) :] == inside
+    return new.parents[len(inside) - 1] if whole else new if new.is_dir() else new.parent
 
 
 def unprotect(library: Library, folder: Path) -> None:
@@ -95,9 +121,9 @@ def unprotect(library: Library, folder: Path) -> None:
 
 
 def revision(library: Library) -> object:
-    """A value that changes with every verdict, choice of keeper, override and protected folder."""
+    """A value that changes with every verdict, choice of keeper, override and rule for folders."""
     latest = (
         "SELECT (SELECT max(id) FROM label_history), (SELECT max(id) FROM keepers),"
         " max(id), count(*) FROM overrides"
     )
-    return library.sql.execute(latest).fetchone(), protected(library)
+    return library.sql.execute(latest).fetchone(), protected(library), preferred(library)

@@ -9,7 +9,7 @@ from twinsight.core.library.database import Library
 from twinsight.core.model.pairs import Label, PairKey, Role, Verdict
 from twinsight.core.model.reviewers import Opinions
 
-_LABEL = "verdict, reviewer, time, note, distance, dhash_distance, matcher_version, role"
+_LABEL = "verdict, reviewer, time, note, distance, dhash_distance, matcher_version, role, in_bulk"
 _ROW = ", ".join(f"h.{column}" for column in f"a, b, {_LABEL}".split(", "))
 _APPEND = f"INSERT INTO label_history (step_id, cause, written, a, b, {_LABEL})"
 
@@ -27,7 +27,7 @@ def record(library: Library, changes: Mapping[PairKey, Label | None], then: Sequ
         library.sql.execute("UPDATE steps SET state = 'abandoned' WHERE state = 'undone'")
         step = library.sql.execute("INSERT INTO steps DEFAULT VALUES").lastrowid
         library.sql.executemany(
-            f"{_APPEND} VALUES (?, 'verdict', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"{_APPEND} VALUES (?, 'verdict', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (step, written, *key, *_columns(label))
                 for key, label in (*changes.items(), *((x.key, x) for x in then))
@@ -111,13 +111,21 @@ def _opinions(library: Library, pairs: str, *values: str) -> dict[PairKey, Opini
 
 def _columns(label: Label | None) -> tuple[object, ...]:
     if label is None:
-        return (None,) * 8
+        return (None,) * 9
     seen = label.distance, label.dhash_distance, label.matcher_version
-    return label.verdict.value, label.reviewer, label.time.isoformat(), label.note, *seen, label.role
+    return (
+        label.verdict.value,
+        label.reviewer,
+        label.time.isoformat(),
+        label.note,
+        *seen,
+        label.role,
+        label.in_bulk,
+    )
 
 
 def _label(row: tuple[Any, ...]) -> Label:
-    a, b, verdict, reviewer, time, note, distance, bits, version, role = row
+    a, b, verdict, reviewer, time, note, distance, bits, version, role, in_bulk = row
     return Label(
         PairKey(a, b),
         Verdict(verdict),
@@ -128,4 +136,5 @@ def _label(row: tuple[Any, ...]) -> Label:
         bits,
         version,
         role and Role(role),
+        bool(in_bulk),
     )

@@ -9,7 +9,7 @@ from twinsight.core.library import settings
 from twinsight.core.library.database import WANTED, Library
 from twinsight.core.media.companions import belong_together
 from twinsight.core.model.files import Kind
-from twinsight.core.model.pairs import PairKey, Threshold
+from twinsight.core.model.pairs import PairKey, Relation, Threshold
 
 _LINKS = (
     "SELECT l.a, l.b, l.verdict, p.extent, a.kind, b.kind, a.duration, b.duration, p.distance"
@@ -69,6 +69,33 @@ def within(library: Library, ids: Iterable[int]) -> list[PairKey]:
     return list(map(PairKey._make, library.sql.execute(query, (json.dumps(list(ids)),))))
 
 
+def relations(library: Library, ids: Iterable[int]) -> dict[PairKey, Relation]:
+    """Those of the compared pairs with these contents on both sides."""
+    query = (
+        f"SELECT a, b, relation FROM listed_pairs WHERE a IN {WANTED} AND +b IN {WANTED} AND relation NOTNULL"
+    )
+    rows = library.sql.execute(query, (json.dumps(list(ids)),))
+    return {PairKey(a, b): Relation(relation) for a, b, relation in rows}
+
+
+def related(library: Library, relation: Relation) -> list[Link]:
+    """The pairs of files with this relation, the closest first. The verdict is empty until there is one.
+
+    As in the review queue, listings' photos and the forms of one shot are left out.
+    """
+    rows = library.sql.execute(
+        "SELECT a, b, coalesce(verdict, ''), extent, one.kind, other.kind, one.duration, other.duration,"
+        " distance FROM (SELECT a, b, extent, distance FROM listed_pairs_in_bulk WHERE relation = ?"
+        " AND EXISTS (SELECT 1 FROM files x, files y"
+        " WHERE x.content_id = a AND y.content_id = b AND x.id != y.id)"
+        " AND NOT (a IN (SELECT photo FROM listing_photos) AND b IN (SELECT photo FROM listing_photos))"
+        f" AND {not_companions(library)}) LEFT JOIN labels USING (a, b)"
+        " JOIN contents one ON one.id = a JOIN contents other ON other.id = b ORDER BY distance, a, b",
+        (relation.value,),
+    )
+    return list(map(Link._make, rows))
+
+
 def unlabelled(library: Library, kind: Kind, threshold: Threshold, limit: int) -> list[PairKey]:
     """Whole copies within the threshold that nobody has labelled, the closest first."""
     rows = library.sql.execute(
@@ -80,14 +107,32 @@ def unlabelled(library: Library, kind: Kind, threshold: Threshold, limit: int) -
     return list(map(PairKey._make, rows))
 
 
-def holdings(library: Library) -> Iterator[tuple[int, int, str]]:
-    """The content id, size and path of each file that has a twin or a label."""
+class Holding(NamedTuple):
+    """A file in plain values, since there may be millions."""
+
+    content_id: int
+    size: int
+    path: str
+    kind: str
+    taken: str | None
+
+
+def holdings(library: Library, ids: Iterable[int] | None = None) -> Iterator[Holding]:
+    """The files of these contents, or else all."""
     rows = library.sql.execute(
-        "SELECT content_id, size, path FROM files WHERE content_id IN"
-        " (SELECT a FROM labels UNION SELECT b FROM labels"
-        " UNION SELECT content_id FROM files GROUP BY content_id HAVING count(*) > 1)"
+        "SELECT content_id, files.size, path, kind, taken"
+        " FROM files JOIN contents ON contents.id = content_id"
+        + f" WHERE content_id IN {WANTED}"
+        * (ids is not None),
+        [] if ids is None else [json.dumps(list(ids))],
     )
-    return ((content_id, size, os.fsdecode(path)) for content_id, size, path in rows)
+    return (Holding(n, size, os.fsdecode(path), kind, taken) for n, size, path, kind, taken in rows)
+
+
+def with_twins(library: Library) -> list[int]:
+    """The contents that several files hold."""
+    query = "SELECT content_id FROM files GROUP BY content_id HAVING count(*) > 1"
+    return [content_id for (content_id,) in library.sql.execute(query)]
 
 
 def not_companions(library: Library) -> str:
@@ -111,3 +156,9 @@ def unlabelled_variants(library: Library) -> list[PairKey]:
         f" AND verdict IS NULL AND NOT {settings.within_thresholds(library)} ORDER BY distance, a, b"
     )
     return list(map(PairKey._make, rows))
+
+
+def sizes(library: Library, ids: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """The number of files and the size of each of these contents that has a file."""
+    query = f"SELECT content_id, count(*), size FROM files WHERE content_id IN {WANTED} GROUP BY content_id"
+    return {n: (count, size) for n, count, size in library.sql.execute(query, (json.dumps(list(ids)),))}

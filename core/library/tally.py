@@ -21,9 +21,7 @@ _STEPS = {
     Measure.DHASH: f"coalesce(dhash_distance, {NO_DHASH})",
 }
 _BOTH = ", ".join(_STEPS.values())
-_UNLABELLED = (
-    "NOT EXISTS (SELECT 1 FROM labels WHERE labels.a = listed_pairs.a AND labels.b = listed_pairs.b)"
-)
+_UNLABELLED = "NOT EXISTS (SELECT 1 FROM seen_labels l WHERE l.a = listed_pairs.a AND l.b = listed_pairs.b)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +46,7 @@ def of_pairs(library: Library, kind: Kind) -> Tally:
 
 
 def of_labels(library: Library, kind: Kind) -> dict[Verdict, Tally]:
-    source = "labels CROSS JOIN listed_pairs USING (a, b) WHERE kind = ? AND verdict = ?"
+    source = "seen_labels CROSS JOIN listed_pairs USING (a, b) WHERE kind = ? AND verdict = ?"
     return {verdict: _tally(library, source, kind, verdict) for verdict in Verdict}
 
 
@@ -123,11 +121,13 @@ class Edges(NamedTuple):
     labelled: Array
 
 
-def edges(library: Library, kind: Kind | None) -> Edges:
+def edges(library: Library, kind: Kind | None, seen_only: bool = False) -> Edges:
+    """With `seen_only`, a verdict that was given in bulk counts as none."""
+    labels = "seen_labels" if seen_only else "labels"
     rows = library.sql.execute(
         f"SELECT a, b, {DISTANCE_OR_FARTHEST}, {settings.within_thresholds(library)}, extent IS 'whole',"
         " verdict IS 'duplicate', verdict IS 'distinct', verdict NOTNULL"
-        " FROM listed_pairs LEFT JOIN labels USING (a, b) WHERE kind = coalesce(?, kind) AND a < b",
+        f" FROM listed_pairs LEFT JOIN {labels} USING (a, b) WHERE kind = coalesce(?, kind) AND a < b",
         (kind,),
     )
     table = np.fromiter(rows, np.dtype("i8,i8,f8,?,?,?,?,?"))

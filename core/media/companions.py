@@ -3,7 +3,8 @@
 import os
 import re
 import time
-from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from twinsight.core.media import formats
@@ -28,10 +29,9 @@ _EDITED = re.compile(
 # Takeout cuts a JSON file's name to this many characters, and then adds the number of a repeated name.
 _TAKEOUT_LETTERS, _TAKEOUT_ENDING = 46, ".supplemental-metadata"
 _NUMBERED = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
-# Seconds for which a folder's listing is trusted. Listing it again for every file would be quadratic.
-_FRESH = 2.0
 
 
+@lru_cache(1024)
 def _shot(stem: str) -> str:
     """The name that a shot's original and its edits have in common."""
     return _EDITED.sub("", folded(stem))
@@ -69,10 +69,14 @@ def belong_together(one: Path | str, other: Path | str) -> bool:
 
 
 class Companions:
-    """Finds companions by their names, on disk, so that those which are not indexed count too."""
+    """Finds companions by their names, on disk, so that those which are not indexed count too.
 
-    def __init__(self) -> None:
-        self._listings: dict[Path, tuple[float, dict[str, list[str]]]] = {}
+    A folder's listing is trusted for `seconds`. Listing it again for every file would be quadratic.
+    """
+
+    def __init__(self, seconds: float = 2.0) -> None:
+        self._seconds = seconds
+        self._listings: dict[str, tuple[float, dict[str, tuple[str, ...]]]] = {}
 
     def media(self, path: Path) -> list[Path]:
         """The other forms of the same shot."""
@@ -91,6 +95,8 @@ class Companions:
         """Such as `a.xmp`, `a.jpg.xmp`, `a.en.srt` and a Takeout's `a.jpg.supplemental-metadata.json`."""
         stem, name = folded(path.stem), folded(path.name)
         named = self._named(path, _shot(stem))
+        if not named and len(stem) <= _TAKEOUT_LETTERS and not stem.endswith(")"):
+            return []  # Only a cut or numbered name has a Takeout file under another shot's name.
         media = {
             folded(form)
             for each in named
@@ -124,25 +130,27 @@ class Companions:
 
     def _named(self, path: Path, shot: str) -> list[Path]:
         """The other files of its folder whose names begin with this shot's and a dot."""
-        listed, names = self._listings.get(path.parent, (None, {}))
-        if listed is None or time.monotonic() - listed > _FRESH:
-            names = _by_shot(path.parent)
-            self._listings[path.parent] = time.monotonic(), names
-        beside = (path.with_name(name) for name in names.get(shot, ()) if name != path.name)
-        return sorted(other for other in beside if os.path.lexists(other))
+        folder, own = os.path.split(path)
+        listed, names = self._listings.get(folder, (None, {}))
+        if listed is None or time.monotonic() - listed > self._seconds:
+            names = _by_shot(folder)
+            self._listings[folder] = time.monotonic(), names
+        beside = [path.with_name(name) for name in names.get(shot, ()) if name != own]
+        return sorted(filter(os.path.lexists, beside)) if beside else []
 
 
-def _by_shot(folder: Path) -> dict[str, list[str]]:
-    names = defaultdict(list)
-    try:
-        listing = os.listdir(folder)
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    for name in listing:
-        stem = name
-        shots = {_shot(_unnumbered(name[:-5])[0])} if name.lower().endswith(".json") else set()
-        while stem := stem.rpartition(".")[0]:
-            shots.add(_shot(stem))
-        for shot in shots:
-            names[shot].append(name)
+def shots_of(name: str) -> set[str]:
+    """The shots that a file of this name could belong to. Files with none in common are no companions."""
+    shots = {_shot(_unnumbered(name[:-5])[0])} if name.lower().endswith(".json") else set()
+    while name := name.rpartition(".")[0]:
+        shots.add(_shot(name))
+    return shots
+
+
+def _by_shot(folder: str) -> dict[str, tuple[str, ...]]:
+    names: dict[str, tuple[str, ...]] = {}
+    with suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(folder or os.curdir):
+            for shot in shots_of(name):
+                names[shot] = (*names.get(shot, ()), name)
     return names

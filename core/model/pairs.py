@@ -93,6 +93,7 @@ class Label:
     dhash_distance: int | None = None
     matcher_version: int | None = None
     role: Role | None = None
+    in_bulk: bool = False  # Nobody looked at the pair.
 
 
 @dataclass(frozen=True, slots=True)

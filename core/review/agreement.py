@@ -28,7 +28,8 @@ def table(library: Library) -> list[AgreementRow]:
     counts: dict[tuple[str, str], Counter[tuple[Verdict, Verdict]]] = defaultdict(Counter)
     unsettled = Counter[tuple[str, str]]()
     for opinions in labels.shared_opinions(library).values():
-        for one, other in combinations(sorted(opinions.given, key=lambda label: folded(label.reviewer)), 2):
+        seen = (label for label in opinions.given if not label.in_bulk)
+        for one, other in combinations(sorted(seen, key=lambda label: folded(label.reviewer)), 2):
             a, b = (names.setdefault(folded(label.reviewer), label.reviewer) for label in (one, other))
             counts[a, b][one.verdict, other.verdict] += 1
             unsettled[a, b] += one.verdict is not other.verdict and not opinions.settlement

@@ -51,11 +51,14 @@ class Card:
 
 
 def load(library: Library, keys: Sequence[PairKey]) -> list[Card]:
-    found = pairs.load(library, keys)
+    return of_pairs(library, pairs.load(library, keys))
+
+
+def of_pairs(library: Library, found: Sequence[Pair]) -> list[Card]:
     signed = signatures.load(
         library, {end for pair in found if pair.kind is Kind.VIDEO and not _aligned(pair) for end in pair.key}
     )
-    given = labels.opinions(library, keys)
+    given = labels.opinions(library, (pair.key for pair in found))
     return [replace(_card(pair, signed), opinions=given.get(pair.key, Opinions())) for pair in found]
 
 

@@ -1,7 +1,7 @@
 """Giving verdicts."""
 
 import getpass
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,15 +18,33 @@ def reviewer(library: Library) -> str:
     return "unknown"
 
 
-def give(library: Library, keys: Sequence[PairKey], verdict: Verdict, note: str = "") -> None:
-    give_each(library, dict.fromkeys(keys, verdict), note)
+def give(
+    library: Library,
+    keys: Sequence[PairKey],
+    verdict: Verdict,
+    note: str = "",
+    in_bulk: Iterable[PairKey] = (),
+) -> None:
+    give_each(library, dict.fromkeys(keys, verdict), note, in_bulk)
 
 
-def give_each(library: Library, given: Mapping[PairKey, Verdict], note: str = "") -> None:
-    """Label pairs as one undo step, in the reviewer's name. Where reviewers disagree, that settles it."""
+def give_each(
+    library: Library, given: Mapping[PairKey, Verdict], note: str = "", in_bulk: Iterable[PairKey] = ()
+) -> None:
+    """Label pairs as one undo step, in the reviewer's name. Where reviewers disagree, that settles it.
+
+    Those `in_bulk` were not looked at.
+    """
     who, when, known = reviewer(library), labels.now(), labels.opinions(library, given)
     roles = {key: Role.SETTLEMENT for key, opinions in known.items() if opinions.contested}
-    record(library, [Label(key, v, who, when, note, role=roles.get(key)) for key, v in given.items()])
+    unseen = set(in_bulk)
+    record(
+        library,
+        [
+            Label(key, v, who, when, note, role=roles.get(key), in_bulk=key in unseen)
+            for key, v in given.items()
+        ],
+    )
 
 
 def annotate(library: Library, key: PairKey, note: str) -> None:
@@ -44,9 +62,9 @@ def record(library: Library, made: Sequence[Label]) -> None:
     labels.record(library, {}, saved)
 
 
-def confirm_cluster(library: Library, same: Collection[int], odd: Collection[int]) -> list[PairKey]:
-    """Label `same` as copies and each `odd` one as distinct from them, in one undo step."""
-    give_each(library, given := clusters.fewest_verdicts(library, same, odd))
+def confirm_cluster(library: Library, part_of: Mapping[int, int]) -> list[PairKey]:
+    """Label the contents of each part as copies, and the parts as distinct, in one undo step."""
+    give_each(library, given := clusters.fewest_verdicts(library, part_of))
     return list(given)
 
 
@@ -69,7 +87,7 @@ def withdraw(library: Library, keys: Sequence[PairKey]) -> None:
 def confirm_identical(library: Library) -> list[PairKey]:
     """Confirm every unlabelled pair of byte-identical copies as one undo step, and return them."""
     keys = queue.unlabelled_identical(library)
-    give(library, keys, Verdict.DUPLICATE)
+    give(library, keys, Verdict.DUPLICATE, in_bulk=keys)
     return keys
 
 

@@ -86,7 +86,7 @@ def forecast(found: FalsePairs, scale: Scale, production: Production) -> Forecas
 
 def find(library: Library, scale: Scale) -> FalsePairs:
     ids, hashes = signatures.dhashes(library, scale.kind)
-    pairs = tally.edges(library, scale.kind)
+    pairs = tally.edges(library, scale.kind, seen_only=True)
     a, b, distance, decided = pairs.a, pairs.b, pairs.distance, pairs.confirmed | pairs.rejected
     presumed = ~decided & (distance <= DEFAULT_THRESHOLD)
     copies = presumed | pairs.confirmed

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from twinsight.core.cleanup import planning, totals
 from twinsight.core.cleanup.planning import Planner, Unit
+from twinsight.core.cleanup.totals import Fate, fate_of
 from twinsight.core.grouping import examining, groups, holdings, keeping
 from twinsight.core.grouping.holdings import Holdings
-from twinsight.core.grouping.keeping import KEPT_TOO, Group
+from twinsight.core.grouping.keeping import KEPT_TOO, Group, Listed
 from twinsight.core.grouping.spares import NOT_EXAMINED, Copy, Spare
+from twinsight.core.jobs.progress import Job
 from twinsight.core.library import contents, journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.findings import Question, Step
@@ -21,8 +24,9 @@ from twinsight.core.review.queue import Selection
 from twinsight.gui import wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
-from twinsight.gui.groups import cards
 from twinsight.gui.groups.cards import Card, Status
+from twinsight.gui.groups.details import Details, File
+from twinsight.gui.groups.finder import NEEDS_A_LOOK, Finder
 from twinsight.gui.groups.page import Page
 from twinsight.gui.groups.views import CardGrid
 from twinsight.gui.theme import GAP
@@ -37,7 +41,7 @@ _NOTHING = (
 )
 # A contradiction's sentence names this many of its confirmations. Review shows them all.
 _NAMED = 4
-_TABLE_ROWS = 5
+_TABLE_ROWS, _TABLE_ROWS_IF_LOW, _LOW = 5, 2, 700
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +83,7 @@ def _read(library: Library, group: Group, planner: Planner) -> Shown:
 
 def _stays(spare: Spare) -> bool:
     """A spare that only waits for its last look is taken to go."""
-    return bool(replace(spare, bar=None).hold if spare.bar == NOT_EXAMINED else spare.hold)
+    return fate_of(spare) is Fate.STAYS
 
 
 def spare_status(spare: Spare, unit: Unit | None, word: str = "Spare") -> Status:
@@ -94,23 +98,43 @@ def spare_status(spare: Spare, unit: Unit | None, word: str = "Spare") -> Status
     return Status(reason, "warning", "doubt") if spare.losses else Status(reason, "trash")
 
 
-def override_text(spare: Spare | None) -> str:
+def override_text(spare: Spare | None, selected: int = 1) -> str:
     """The words of the button that accepts a spare's losses, or takes that back. Empty if neither applies."""
     if not spare or not spare.losses or spare.bar not in (None, NOT_EXAMINED):
         return ""
-    return "Let it go anyway" if _stays(spare) else "Keep it after all"
+    which = "them" if selected > 1 else "it"
+    return f"Let {which} go anyway" if _stays(spare) else f"Keep {which} after all"
 
 
 def override(library: Library, spare: Spare) -> None:
     (keeping.let_go if _stays(spare) else keeping.drop_override)(library, spare)
 
 
-class ConfirmedPage(Page[int, Shown]):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, "Groups", _NOTHING)
+class ConfirmedPage(Page[Listed, Shown]):
+    def __init__(self, context: Context, details: Details) -> None:
+        finder = Finder[Listed](
+            lambda each: each.text,
+            {
+                "All groups": None,
+                NEEDS_A_LOOK: lambda each: each.disputed or each.id in self._doubtful[1],
+                "Contradictions": lambda each: each.disputed,
+                "Photos": lambda each: each.kind == "photo",
+                "Videos": lambda each: each.kind == "video",
+            },
+            {
+                "Most space": None,
+                "Most copies": lambda each: -each.spares,
+                "By path": lambda each: each.path,
+                "By date": lambda each: each.taken or "~",
+            },
+            stacked=True,
+        )
+        super().__init__(context, details, "Groups", _NOTHING, finder, several=True)
+        # The groups that need a look, and the list that they were found in.
+        self._doubtful: tuple[list[Listed], set[int]] = [], set()
         self._shown_id, self._examined = 0, tuple[Question, ...]()
         self.heading, self.reason = ElidedLabel(role="heading"), ElidedLabel(role="muted")
-        self.grid = CardGrid("Copies in the group", context.pictures, self._tile)
+        self.grid = CardGrid("Copies in the group", details, self._tile)
         self.keep_button = button("Keep this one", self.keep, "star")
         self.keep_button.setToolTip(context.actions[Command.KEEP].toolTip())
         self.too_button = button("Keep it too", self.keep_too)
@@ -118,9 +142,13 @@ class ConfirmedPage(Page[int, Shown]):
         self.let_go_button = button("Let it go anyway", self.let_go)
         self.let_go_button.setToolTip(context.actions[Command.LET_GO].toolTip())
         self.verdict, self.table = label(wrap=True), HoldingsTable()
-        choices = row(self.verdict, self.let_go_button, self.too_button, self.keep_button)
+        self.compare_button = button("Compare", self.compare, "side-by-side")
+        self.compare_button.setToolTip(context.actions[Command.COMPARE].toolTip())
+        choices = row(
+            self.verdict, self.let_go_button, self.compare_button, self.too_button, self.keep_button
+        )
         choices.setStretch(0, 1)
-        details = frame("card", column(choices, self.table, margin=GAP))
+        facts = frame("card", column(choices, self.table, margin=GAP))
         self.dispute = label(wrap=True)
         self.settle_button = button("They are duplicates", self._overrule)
         self.review_button = button("Review these pairs", self._review)
@@ -129,28 +157,37 @@ class ConfirmedPage(Page[int, Shown]):
         notice.setStretch(1, 1)
         self._notice = frame("card", notice)
         header = column(column(self.heading, self.reason, gap=2), self._notice, margin=GAP * 3 // 4)
-        self.lay_out(page := column(header, self.grid, column(details, margin=GAP * 3 // 4), gap=0))
+        self.lay_out(page := column(header, self.grid, column(facts, margin=GAP * 3 // 4), gap=0))
         page.setStretch(1, 1)
         self.list.stepped.connect(self.grid.step)
         self.grid.moved.connect(self._show_details)
-        self.grid.doubleClicked.connect(self.keep)
+        self.grid.opened.connect(self.compare)
         context.library.labels_changed.connect(self.reload)
         context.library.files_changed.connect(self.reload)
 
-    def read_keys(self, library: Library) -> tuple[list[int], str]:
-        found = keeping.overview(library, groups.load(library))
+    def read_keys(self, library: Library) -> tuple[list[Listed], str]:
+        found = keeping.overview(library)
+        settled = [group for group in found if not group.disputed]
         parts = [
-            wording.count(len(found.ids), "group"),
-            wording.count(found.spares, "spare copy", "spare copies"),
+            wording.count(len(found), "group"),
+            wording.count(sum(group.spares for group in settled), "spare copy", "spare copies"),
+            wording.size(sum(group.gain for group in settled)),
         ]
-        if found.disputed:
-            parts.append(f"{found.disputed:,} with a contradiction")
-        return found.ids, " · ".join(parts) if found.ids else ""
+        if disputed := len(found) - len(settled):
+            parts.append(f"{disputed:,} with a contradiction")
+        return found, " · ".join(parts) if found else ""
 
-    def read_items(self, library: Library, keys: Sequence[int]) -> list[Shown]:
+    def prepare(self, library: Library, keys: list[Listed], chosen_filter: str) -> None:
+        if chosen_filter == NEEDS_A_LOOK and self._doubtful[0] is not keys:
+            plan, known = planning.draft(library, [key.id for key in keys], Job()), groups.load(library)
+            doubtful = filter(totals.needs_look, (*plan.going, *plan.held))
+            self._doubtful = keys, {known.group_of(spare.copy.content.id) for spare in doubtful}
+
+    def read_items(self, library: Library, keys: Sequence[Listed]) -> list[Shown]:
         planner = Planner(library, Companions())
         return [
-            _read(library, group, planner) for group in keeping.describe(library, keys, planner.companions)
+            _read(library, group, planner)
+            for group in keeping.describe(library, (key.id for key in keys), planner.companions)
         ]
 
     def card(self, item: Shown) -> Card:
@@ -159,6 +196,8 @@ class ConfirmedPage(Page[int, Shown]):
             status = Status("Contradiction to settle", "warning", "bad")
         else:
             status = Status(wording.capitalised(group.reason), "star")
+            if any(totals.needs_look(spare) for spare, _ in item.spares):
+                status = Status(NEEDS_A_LOOK, "warning", "doubt")
         if not group.keeper:
             return Card("No file left", ("",), status)
         gain = f"{wording.size(item.gain)} to gain" if item.gain else "nothing to remove"
@@ -180,6 +219,10 @@ class ConfirmedPage(Page[int, Shown]):
         self._show_details()
         if item:
             self._examine(item.group)
+
+    def chosen(self) -> list[File]:
+        copies = self.current.copies if self.current else []
+        return [File(copies[at].content.id, copies[at].path) for at in self.grid.two]
 
     def keep(self) -> None:
         if self.current and self.grid.at >= 0:
@@ -229,15 +272,21 @@ class ConfirmedPage(Page[int, Shown]):
         if item and other < len(item.copies):
             titles = "The keeper", wording.shown(Path(*item.copies[other].path.parts[-2:]))
             self.table.show_files(titles, item.holdings[0], item.holdings[other])
-        rows = min(self.table.rowCount(), _TABLE_ROWS) if item and other < len(item.copies) else 0
+        rows = (
+            min(self.table.rowCount(), _TABLE_ROWS_IF_LOW if self.height() < _LOW else _TABLE_ROWS)
+            if item and other < len(item.copies)
+            else 0
+        )
         self.table.setVisible(rows > 0)
         self.table.setFixedHeight(self.table.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT + 2)
 
     def _tile(self, place: int) -> Card:
         assert self.current
-        copy = self.current.copies[place]
+        copy, keeper = self.current.copies[place], self.current.copies[0]
         status = spare_status(*self.current.spares[place - 1]) if place else Status("Keeper", "star", "good")
-        return cards.of_file(copy.content, copy.path, status)
+        return self.details.card(
+            File(copy.content.id, copy.path, keeper.content.id if place else None), status, outlined=True
+        )
 
     def _overrule(self) -> None:
         if self.current and self.current.group.contradictions:

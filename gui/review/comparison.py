@@ -186,4 +186,4 @@ def _status(card: Card, stands: Standing) -> str:
         return f"Inferred {stands.verdict}: it follows from other verdicts"
     given = card.pair.label
     by = f" · {given.reviewer}, {given.time.astimezone():%d %b %Y %H:%M}" if given else ""
-    return stands.verdict.capitalize() + by
+    return stands.verdict.capitalize() + ", in bulk" * bool(given and given.in_bulk) + by

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QObject, QTimer, Signal
 from twinsight.core.library.database import Library
 from twinsight.core.model.filters import Show
 from twinsight.core.model.pairs import PairKey, Verdict
-from twinsight.core.review import standing, verdicts
+from twinsight.core.review import standing, summary, verdicts
 from twinsight.core.review.standing import Standings, decode
 from twinsight.gui import wording
 from twinsight.gui.context import Context
@@ -27,6 +27,7 @@ class Cursor(QObject):
         self._context, self._model, self._rows = context, model, rows
         self.scanning = False
         self.loading = True
+        self.seen: set[PairKey] = set()
         self._sought: PairKey | None = None
         self._rest = QTimer(self, singleShot=True, interval=BOOKMARK_REST_MS)
         self._rest.timeout.connect(self._save_place)
@@ -77,19 +78,22 @@ class Cursor(QObject):
         if (row := self.row) is None:
             return
         codes, shown = self._rows.selected_codes(), self._model.queue.key(row)
+        seen = {shown, *self.seen} if len(codes) > 1 else {shown}
         revisiting = bool(self._model.queue.standing(row))
 
         def save(library: Library) -> list[PairKey]:
             keys = list(map(decode, codes)) if len(codes) > 1 else [shown]
             if verdict:
-                verdicts.give(library, keys, verdict, note)
-            else:
-                verdicts.withdraw(library, keys)
+                return summary.give_selected(library, keys, seen, verdict, note)
+            verdicts.withdraw(library, keys)
             return keys
 
         def move_on(keys: list[PairKey]) -> None:
-            if len(keys) > 1:
-                self._context.notify(f"{wording.count(len(keys), 'pair')}: {verdict or 'verdict withdrawn'}.")
+            if len(codes) > 1:
+                said = f"{wording.count(len(keys), 'pair')}: {verdict or 'verdict withdrawn'}."
+                if left := len(codes) - len(keys):
+                    said += f" {left:,} not: only identical and same pairs are confirmed without a look."
+                self._context.notify(said)
             if verdict and self._model.current == shown and (at := self.row) is not None:
                 self._advance(at, revisiting and len(keys) == 1)
 

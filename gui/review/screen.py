@@ -226,6 +226,7 @@ class ReviewScreen(QWidget):
 
     def _seen(self, key: PairKey | None) -> None:
         if key == self.model.current and self.isVisible():
+            self.place.seen.update([key] if key else [])
             self._context.key_queue.mark_shown()
 
     def _judge(self, verdict: Verdict | None) -> None:

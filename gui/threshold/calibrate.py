@@ -12,7 +12,7 @@ from twinsight.core.tuning.calibration import F1_TOLERANCE
 from twinsight.core.tuning.false_matches import Forecast
 from twinsight.core.tuning.study import Study
 from twinsight.gui import wording
-from twinsight.gui.commands import Command
+from twinsight.gui.commands import COMPARING, Command
 from twinsight.gui.context import Context
 from twinsight.gui.theme import GAP
 from twinsight.gui.threshold.curves import Curves
@@ -27,9 +27,6 @@ _VERDICTS = {
     Verdict.DISTINCT: Command.CALIBRATE_DISTINCT,
     Verdict.UNSURE: Command.CALIBRATE_UNSURE,
 }
-_REVIEWS_KEYS = frozenset(
-    command for command in Command if command.value.section in ("Compare", "Zoom", "Videos", "The two files")
-)
 
 
 class Calibrate(QWidget):
@@ -95,7 +92,7 @@ class Calibrate(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._pages.addWidget(self._context.comparison)
         self._context.actions.enable(Command.CALIBRATE, False)
-        self._context.actions.borrow(_REVIEWS_KEYS)
+        self._context.actions.borrow(COMPARING)
         self._show()
 
     def hideEvent(self, event: QHideEvent) -> None:

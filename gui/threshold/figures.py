@@ -65,7 +65,7 @@ class FiguresPanel(QWidget):
         at = study.at(threshold)
         wrong = at.rejected_within + at.confirmed_beyond
         shown = {
-            "Pairs within": (f"{at.within:,}", f"{study.distribution.waiting(threshold):,} unlabelled"),
+            "Pairs within": (f"{at.within:,}", f"{study.distribution.waiting(threshold):,} not looked at"),
             "Labels it gets wrong": (
                 f"{wrong:,} of {study.labels:,}",
                 f"{at.rejected_within:,} rejected in, {at.confirmed_beyond:,} confirmed out",

@@ -78,10 +78,16 @@ def button(
     return made
 
 
+def set_primary(made: QPushButton, primary: bool) -> None:
+    if made.property("role") != (role := "primary" if primary else ""):
+        made.setProperty("role", role)
+        made.style().polish(made)
+
+
 def retitle(made: QPushButton, text: str) -> None:
     """A button without words is hidden."""
     made.setText(text)
-    made.setAccessibleName(text)
+    made.setAccessibleName(text.strip())
     made.setVisible(bool(text))
 
 

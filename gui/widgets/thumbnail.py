@@ -17,6 +17,8 @@ from twinsight.gui.widgets.outlines import paint_outline
 CORNER = 4
 # Averaging is cleaner than the painter below about half size, and slower.
 AVERAGE_BELOW = 0.6
+# A thumbnail that is enlarged more than this looks soft, and gives way to a picture with this long a side.
+_MOST_ENLARGED, _LARGE_SIDE = 1.15, 1280
 
 
 def fitted(size: QSize | QSizeF, into: QRect | QRectF) -> QRectF:
@@ -39,6 +41,9 @@ def paint_thumbnail(
     """Paint the whole picture inside `rect`, or a sign that it is loading or missing."""
     at = at if outlines is None or outlines.time is None else outlines.time
     image = None if content.facts.kind is Kind.LISTING else pictures.thumbnail(content, path, at)
+    ratio = painter.device().devicePixelRatioF()
+    if image and fitted(image.size(), rect).width() * ratio > image.width() * _MOST_ENLARGED:
+        image = pictures.image(ImageRequest.of(content, path, at, _LARGE_SIDE)) or image
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(rect), CORNER, CORNER)
     painter.save()

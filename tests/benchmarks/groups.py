@@ -56,6 +56,7 @@ def wait(what, condition):
 def browse(window):
     run_until(lambda: window.context.library.idle)
     page = window.screens[Tab.GROUPS].confirmed
+    window.screens[Tab.GROUPS].show_page(page)
     window.show_tab(Tab.GROUPS)
     wait("first group on show", lambda: page.current)
     page.list.fill(len(page.keys), len(page.keys) - 1)

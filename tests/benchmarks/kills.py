@@ -1,9 +1,9 @@
-"""Kill Twinsight at random moments of scans, verdicts, imports and clean-ups.
+"""Kill Twinsight at random moments of scans, verdicts, imports, clean-ups and merges.
 
     python -m tests.benchmarks.kills [--rounds 200] [--seed 0]
 
 A round passes if the library is sound, holds every acknowledged verdict and no half import, a resumed
-scan gives the undisturbed result, every spare can be restored, and no process is left behind.
+scan gives the undisturbed result, every moved file and folder can be restored, and no process is left behind.
 """
 
 import argparse

@@ -16,7 +16,7 @@ def test_a_still_stays_with_its_raw_or_its_clip(disk, still, other):
 
 def test_a_raw_and_its_jpeg_are_not_each_others_spares(disk):
     disk.judge(disk.add("a.nef", b"raw", format="RAW"), disk.add("a.jpg", b"a larger jpeg"))
-    assert keeping.overview(disk.library, groups.load(disk.library)).spares == 0
+    assert keeping.overview(disk.library) == []
     disk.judge(1, disk.add("sent.jpg", b"s"))
     disk.keep(1, "a.nef")
     assert disk.holds() == {"a.jpg": "Belongs with a.nef, which stays"}

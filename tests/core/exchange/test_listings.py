@@ -204,7 +204,7 @@ def test_clean_up_holds_back_a_listings_photo(bring, library, tmp_path):
     bring(f"a,1,1.jpg,{CAR}", f"b,2,1 again.jpg,{CAR}")
     photos = PairKey.of(*(files.at(library, tmp_path / name).content_id for name in ("1.jpg", "1 again.jpg")))
     give(library, [photos], Verdict.DUPLICATE)
-    (group,) = keeping.describe(library, [photos.a])
+    (group,) = keeping.describe(library, [photos.a], None)
     assert [spare.hold for spare in group.spares] == ["A listing shows it"]
 
 

@@ -2,9 +2,8 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
-from tests.disk import Disk
 from tests.rows import add_content, add_pair
 from twinsight.core.library import findings, keepers, labels
 from twinsight.core.library.findings import Question, Step
@@ -12,15 +11,9 @@ from twinsight.core.model.alignment import Alignment, Change, Difference, Geomet
 from twinsight.core.model.inventory import Inventory
 from twinsight.core.model.metadata import Field, Tag
 from twinsight.core.model.pairs import Verdict
-from twinsight.gui.commands import Tab
 from twinsight.gui.groups.preview import Preview
-from twinsight.gui.groups.protected import ProtectedFolders
-
-
-@pytest.fixture
-def disk(library, tmp_path, home):
-    (home / "data").mkdir(exist_ok=True)
-    return Disk(library, tmp_path)
+from twinsight.gui.groups.rules import FolderRules
+from twinsight.gui.groups.views import CardGrid, CardList
 
 
 @pytest.fixture
@@ -30,42 +23,9 @@ def group(disk):
     return ids
 
 
-@pytest.fixture
-def press(qtbot, settle):
-    def keys(*pressed, shift=False, control=False):
-        held = Qt.KeyboardModifier.NoModifier
-        held = (
-            Qt.KeyboardModifier.ShiftModifier
-            if shift
-            else Qt.KeyboardModifier.ControlModifier
-            if control
-            else held
-        )
-        for key in pressed:
-            qtbot.waitUntil(lambda: QApplication.focusWidget() is not None)
-            qtbot.keyClick(QApplication.focusWidget(), key, held)
-            for _ in range(3):  # A list reads its keys, then its items, then the current item's files.
-                settle()
-
-    return keys
-
-
-@pytest.fixture
-def show(open_window, press):
-    def screen():
-        window = open_window(Tab.GROUPS)
-        press(Qt.Key.Key_Home)
-        return window.screens[Tab.GROUPS]
-
-    return screen
-
-
-def spoken(view):
-    model = view.model()
-    return [model.index(row).data(Qt.ItemDataRole.AccessibleTextRole) for row in range(model.rowCount())]
-
-
-def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keeper(group, show, press):
+def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keeper(
+    group, show, press, spoken
+):
     page = show().confirmed
     assert spoken(page.list) == ["best.jpg. 2 copies · 5 bytes to gain. An earlier generation, more pixels"]
     assert spoken(page.grid)[1].endswith("Spare. A later generation, fewer pixels")
@@ -105,7 +65,9 @@ def test_a_second_copy_is_kept_too_and_what_differs_is_marked(disk, group, show,
     assert len(disk.plan().going) == 1
 
 
-def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(disk, group, show, press, home):
+def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(
+    disk, group, show, press, home, spoken
+):
     before, screen = disk.files(), show()
     press(Qt.Key.Key_C, shift=True)
     ((spare, keeper),) = (row.splitlines() for row in spoken(screen.window().findChild(Preview).list))
@@ -124,12 +86,12 @@ def test_a_spare_can_be_left_out_and_the_rest_moved_to_a_folder(disk, group, sho
     screen = show()
     press(Qt.Key.Key_C)
     screen.window().findChild(Preview).set_folder(disk.elsewhere)
-    press(Qt.Key.Key_Space, Qt.Key.Key_Return)
+    press(Qt.Key.Key_End, Qt.Key.Key_Space, Qt.Key.Key_Return)
     assert set(disk.files()) == {"best.jpg", "twin.jpg"}
     assert list(disk.files(disk.elsewhere).values()) == [b"small"]
 
 
-def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group, show, press):
+def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group, show, press, spoken):
     screen = show()
     press(Qt.Key.Key_C)
     disk.write("best.jpg", b"edited")
@@ -161,15 +123,15 @@ def test_the_preview_outlines_what_a_spare_shows_and_its_keeper_does_not(disk, g
     assert spare.outlines.boxes == (own, Rect(top=0.75))
 
 
-def test_a_protected_folder_keeps_its_spares(disk, group, show, press):
+def test_a_protected_folder_keeps_its_spares(disk, group, show, press, spoken):
     screen = show()
     press(Qt.Key.Key_P)
-    dialog = screen.window().findChild(ProtectedFolders)
-    dialog.protect(disk.root / "old")
-    press(Qt.Key.Key_Home)
+    dialog = screen.window().findChild(FolderRules)
+    dialog.add(disk.root / "old")
+    press(Qt.Key.Key_Home, Qt.Key.Key_P, Qt.Key.Key_Return)
+    screen.window().activateWindow()
     assert spoken(screen.confirmed.grid)[1].endswith("Stays. In a protected folder")
-    dialog.remove_button.click()
-    press(Qt.Key.Key_Home)
+    press(Qt.Key.Key_P, Qt.Key.Key_P)
     assert keepers.protected(disk.library) == []
 
 
@@ -187,12 +149,12 @@ def test_a_contradiction_comes_first_and_can_be_settled(disk, group, show, press
     assert not page.dispute.isVisible()
 
 
-def test_a_cluster_is_confirmed_at_once_without_the_odd_one_and_undone_at_once(library, show, press):
+def test_a_cluster_is_confirmed_at_once_without_the_odd_one_and_undone_at_once(library, show, press, spoken):
     ids = [add_content(library, f"/{n}.jpg", size=100 - n) for n in range(4)]
     for a, b in combinations(ids, 2):
         add_pair(library, a, b)
-    screen = show()
-    press(Qt.Key.Key_G, Qt.Key.Key_Left, Qt.Key.Key_Space)
+    screen = show("unconfirmed")
+    press(Qt.Key.Key_Left, Qt.Key.Key_Space)
     assert spoken(screen.unconfirmed.grid)[3].endswith("Ticked out: distinct")
     press(Qt.Key.Key_A)
     assert {label.key.b: label.verdict for label in labels.every(library)} == {
@@ -207,8 +169,12 @@ def test_a_cluster_is_confirmed_at_once_without_the_odd_one_and_undone_at_once(l
 
 def test_every_control_has_a_name_for_screen_readers(group, show):
     screen = show()
-    controls = [*screen.findChildren(QAbstractButton), *screen.findChildren(QAbstractItemView)]
-    assert all(c.accessibleName() for c in controls if c.isVisible())
+    controls = [
+        c
+        for kind in (QPushButton, QLineEdit, QComboBox, CardList, CardGrid)
+        for c in screen.findChildren(kind)
+    ]
+    assert all(control.accessibleName() for control in controls if not control.isHidden())
 
 
 def test_a_cluster_too_large_for_the_window_is_shown_to_its_end_before_it_is_confirmed(library, show, press):
@@ -216,8 +182,7 @@ def test_a_cluster_too_large_for_the_window_is_shown_to_its_end_before_it_is_con
         first, *others = (add_content(library, f"/{n}.jpg") for n in range(40))
         for other in others:
             add_pair(library, first, other)
-    page = show().unconfirmed
-    press(Qt.Key.Key_G)
+    page = show("unconfirmed").unconfirmed
     assert page.confirm_button.accessibleName().startswith("Show the other")
     for _ in others:
         if page.confirm_button.accessibleName().startswith("Show"):

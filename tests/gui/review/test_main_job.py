@@ -3,7 +3,7 @@ from pathlib import Path
 
 from tests.gui.test_threshold import choose_file
 from tests.media import film, scene, write_photo, write_video
-from twinsight.gui.commands import Command
+from twinsight.gui.commands import Command, Tab
 from twinsight.gui.exchange.job_dialog import JobDialog
 from twinsight.gui.review.welcome import Why
 
@@ -24,6 +24,8 @@ def test_from_an_empty_library_to_an_exported_file_with_the_right_labels(sit_dow
     curator.window.context.actions[Command.ADD_FOLDER].trigger()
     choose_file(curator.window, media)
     curator.window.activateWindow()
+    curator.until(lambda: curator.window.tab is Tab.GROUPS and curator.window.isActiveWindow())
+    curator.type("Ctrl+2")
     for _ in ANSWERS:
         curator.until(lambda: curator.shown and curator.window.isActiveWindow())
         curator.wait()

@@ -125,7 +125,7 @@ def test_select_all_leaves_the_verdicts_just_given_alone(library, sit_down):
     curator.press("Down", "X", "Ctrl+A")
     assert (curator.screen.bar.left.text(), curator.screen.bar.beyond.text()) == ("3 selected", "1 beyond")
     curator.press("A")
-    assert list(map(curator.saved.get, keys)) == [DUPLICATE, DISTINCT, DUPLICATE, DUPLICATE]
+    assert list(map(curator.saved.get, keys)) == [DUPLICATE, DISTINCT, DUPLICATE, None]  # The last is unseen.
 
 
 def test_a_verdict_goes_to_the_pair_on_show_when_only_another_is_selected(qtbot, library, sit_down):
