@@ -1,5 +1,6 @@
 """Colours, spacing and type: neutral greys and one accent, in light and dark."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib.resources import files
@@ -84,7 +85,8 @@ def install(app: QApplication) -> None:
     # DejaVu Sans, the fallback of a bare Linux, is too wide for the facts under the pictures.
     if text.family() in ("Sans Serif", "DejaVu Sans"):
         text.setFamilies(["Inter", "Noto Sans", "Cantarell", "Liberation Sans", "DejaVu Sans Condensed"])
-    text.setFeature(QFont.Tag("tnum"), 1)
+    with suppress(TypeError):  # PySide6 6.8.0, the last for Debian 12 on Arm, cannot make a Tag.
+        text.setFeature(QFont.Tag("tnum"), 1)
     app.setFont(text)
 
 

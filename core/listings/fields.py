@@ -34,8 +34,10 @@ _SPREADSHEET_ERROR = re.compile(r"#(n/a|[a-z/0]+[!?]|#+)")
 _UNIT = r"(?:[$€£¥₹₽₴₺]|eur|euros?|usd|gbp|chf|pln|zł|czk|kč|huf|ft|ron|lei|sek|nok|dkk|kr|kms?|mi|miles)\.?"
 _NUMBER = re.compile(
     rf"(?:{_UNIT} ?)?"
-    # One separator before each three digits, or none. Three digits after a point are thousands, as in 12.500.
-    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ ,.'’_])\d{3}(?:(?:\d?(?P=mark)\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)"
+    # One separator before each three digits, or none. Three digits after a point are thousands, as in 12.500,
+    # but not in 1.250E+04 or 12.500k.
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ ,.'’_])\d{3}(?!e[+-]?\d|k\b)(?:\d?(?P=mark)\d{3})*"
+    r"|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)"
     rf"(?:[.,](?P<fraction>\d+)|[.,]-)?(?P<power>e\+?\d\d?)?(?P<thousand>k\b)?(?: ?{_UNIT})?"
 )
 # A whole number of twelve digits or more, as spreadsheets and pandas write one that they hold as a float.

@@ -221,6 +221,8 @@ def test_clean_up_holds_back_a_listings_photo(bring, library, tmp_path):
         "120.000,00",
         "120k",
         "1.2E+05",
+        "1.200E+05",
+        "120.000k",
     ],
 )
 def test_a_number_is_the_same_however_it_is_written(text):
