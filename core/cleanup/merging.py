@@ -99,7 +99,7 @@ class _Planner:
                 reason = OWN if self._is_own(path) else COPIED if file else NOT_MEDIA
                 if reason != OWN and (place or not file) and (len(family) > 1 or (is_album and place)):
                     reason = BESIDE if place else "It belongs with a file that stays"
-                about = file.size if file else 0, file.content_id if file else None
+                about = file.size if file else _size(path), file.content_id if file else None
                 reason = bar or (TAKEN if place and place != destination else reason)
                 target = str(place / path.name) if place else None
                 found.append(Move(str(path), target, reason, *about, unit, self._copies.get(str(path))))
@@ -149,6 +149,12 @@ class _Planner:
         if folder not in self._taken:
             self._taken[folder] = _claimed(folder)
         return self._taken[folder]
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.lstat().st_size
+    return 0
 
 
 def _claims(name: str) -> set[str]:

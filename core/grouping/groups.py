@@ -96,6 +96,9 @@ class Groups:
         verdict = self._verdicts.get(key)
         return Verdict(verdict) if verdict else None
 
+    def is_unsure(self, one: int, other: int) -> bool:
+        return self._verdicts.get((one, other) if one <= other else (other, one)) == Verdict.UNSURE
+
     def inferred(self, key: PairKey) -> Verdict | None:
         """What follows for a pair that no person labelled. Nothing follows from a contradiction."""
         between = self._between(key)

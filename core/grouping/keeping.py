@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twinsight.core.grouping import groups, ranking, spares
-from twinsight.core.grouping.groups import Contradiction
+from twinsight.core.grouping.groups import Contradiction, Groups
 from twinsight.core.grouping.places import Place, Places
+from twinsight.core.grouping.ranking import Contest
 from twinsight.core.grouping.spares import Copy, Spare
 from twinsight.core.library import contents, findings, keepers, links, listings
 from twinsight.core.library.database import Library
@@ -21,12 +22,14 @@ from twinsight.core.library.links import Holding
 from twinsight.core.media.companions import Companions, belong_together, is_edit
 from twinsight.core.model.files import Content
 from twinsight.core.model.inventory import Inventory
-from twinsight.core.model.pairs import PairKey, Relation, Verdict
+from twinsight.core.model.pairs import PairKey, Relation
 from twinsight.core.model.text import folded
 
 KEPT_TOO, PROTECTED = "You chose to keep it too", "In a protected folder"
 # Groups read from the library at once. More are quicker, and keep the first one waiting longer.
 _BATCH = 250
+# Past this many groups, reading every label is quicker than looking around each.
+_MANY = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,9 +120,10 @@ def describe(
 
     Without `companions` no folder is read, which is several times quicker, and may propose another keeper.
     """
-    places, remaining = Places(library, companions), iter(content_ids)
-    while ids := list(islice(remaining, _BATCH)):
-        stored = _Stored(library, ids)
+    places, wanted = Places(library, companions), list(content_ids)
+    known = groups.load(library) if len(wanted) > _MANY else groups.around(library, wanted)
+    for start in range(0, len(wanted), _BATCH):
+        stored = _Stored(library, known, ids := wanted[start : start + _BATCH])
         for content_id in ids:
             members = stored.groups.copies_of(content_id)
             disputes = tuple(stored.groups.contradictions(content_id))
@@ -137,8 +141,8 @@ def describe(
 class _Stored:
     """All that the library knows of some contents' groups."""
 
-    def __init__(self, library: Library, content_ids: list[int]) -> None:
-        self.groups = groups.around(library, content_ids)
+    def __init__(self, library: Library, known: Groups, content_ids: list[int]) -> None:
+        self.groups = known
         ids = self.groups.with_copies(content_ids)
         self.contents = contents.load(library, ids)
         self.findings = findings.load(library, ids)
@@ -156,6 +160,8 @@ class _Judge:
     ) -> None:
         self._present, self._stored, self._places, self._companions = present, stored, places, companions
         self.findings, self._ranked = stored.findings, list(present.values())
+        self._paths = {n: sorted(content.paths, key=places.of) for n, content in present.items()}
+        self._contests: dict[tuple[int, int], Contest] = {}
         if len(present) > 1:
             self._ranked = ranking.ranked(self._ranked, self.findings, self._best_place)
 
@@ -164,26 +170,29 @@ class _Judge:
         for content_id, path in self._stored.chosen.items():
             if content := self._present.get(content_id):
                 return Copy(
-                    content, path if path in content.paths else self._paths(content)[0]
+                    content, path if path in content.paths else self._paths[content.id][0]
                 ), "your choice"
         best, *others = self._ranked
-        home, *twins = self._paths(best)
-        contests = (ranking.contest(best, other, self.findings) for other in others)
+        home, *twins = self._paths[best.id]
+        contests = (self._contest(best, other) for other in others)
         merits = list(
             dict.fromkeys(merit.winner for each in contests if each.odds > 0 for merit in each.merits)
         )
-        if not merits and (rivals := [*twins, *(self._paths(other)[0] for other in others)]):
+        if not merits and (rivals := [*twins, *(self._paths[other.id][0] for other in others)]):
             equal = "as good as any" if others else "byte-identical"
             merits = [equal, self._places.of(home).reason_over(min(map(self._places.of, rivals)))]
         return stand_in or Copy(best, home), ", ".join(merits)
 
     def spares(self, keeper: Copy) -> Iterator[Spare]:
         for content in self._ranked:
-            copies = (Copy(content, path) for path in self._paths(content) if path != keeper.path)
-            found = [self._spare(copy, keeper) for copy in copies]
+            paths = self._paths[content.id]
+            if content.id == keeper.content.id:
+                yield from (self._spare(Copy(content, path), keeper) for path in paths if path != keeper.path)
+                continue
+            found = [self._spare(Copy(content, path), keeper) for path in paths]
             # Where a file stays for what it holds, one is enough, and its twins are its own spares.
             staying = (s.copy for s in found if s.bar == KEPT_TOO or s.can_be_let_go)
-            second = next(staying, None) if content.id != keeper.content.id else None
+            second = next(staying, None)
             yield from (self._spare(s.copy, second) if second and s.copy != second else s for s in found)
 
     def questions(self, keeper: Copy, found: tuple[Spare, ...]) -> Iterator[Question]:
@@ -200,11 +209,13 @@ class _Judge:
         unexamined = {spare.copy.content.id for spare in found if spare.bar == spares.NOT_EXAMINED}
         yield from first or (Question(Step.LAST_LOOK, n, kept) for n in sorted(unexamined))
 
-    def _paths(self, content: Content) -> list[Path]:
-        return sorted(content.paths, key=self._places.of)
+    def _contest(self, a: Content, b: Content) -> Contest:
+        if (key := (a.id, b.id)) not in self._contests:
+            self._contests[key] = ranking.contest(a, b, self.findings)
+        return self._contests[key]
 
     def _best_place(self, content: Content) -> Place:
-        return min(map(self._places.of, content.paths))
+        return self._places.of(self._paths[content.id][0])
 
     def _has_sidecars(self, path: Path) -> bool:
         with suppress(OSError):
@@ -216,7 +227,7 @@ class _Judge:
         if own.id == kept.id:
             spare = Spare(copy, keeper, bar=self._bar(copy, keeper), relation=Relation.IDENTICAL)
         else:
-            contest = ranking.contest(kept, own, self.findings)
+            contest = self._contest(kept, own)
             relation = self._stored.relations.get(PairKey.of(own.id, kept.id))
             spare = Spare(
                 copy,
@@ -229,7 +240,7 @@ class _Judge:
         for override in self._stored.overrides.get(own.id, ()):
             # A choice to keep a file follows it when it is moved.
             if override.losses is None and copy.path == (
-                override.path if override.path in own.paths else self._paths(own)[0]
+                override.path if override.path in own.paths else self._paths[own.id][0]
             ):
                 return replace(spare, bar=KEPT_TOO)
             if (override.path, override.keeper_id) == (copy.path, kept.id):
@@ -253,6 +264,6 @@ class _Judge:
             return "The keeper is a listing's photo, which may be only a download"
         if known.is_disputed(kept):
             return "Its group has a contradiction"
-        if Verdict.UNSURE in (known.labelled(PairKey.of(own, kept)), known.labelled(PairKey(own, own))):
+        if known.is_unsure(own, kept) or known.is_unsure(own, own):
             return "Marked unsure"
         return None

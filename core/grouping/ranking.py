@@ -83,6 +83,8 @@ def ranked(
     places = {copy.id: place(copy) for copy in copies}
 
     def defeat(leader: Content, by: Content) -> tuple[float, ...]:
+        if by is leader:
+            return 0.0, 0, 0.0, 0
         own, rival = places[leader.id], places[by.id]
         guess = found.lineages.get((by.id, leader.id), Lineage()).odds
         return contest(by, leader, found).odds, (rival < own) - (own < rival), guess, leader.id - by.id
@@ -138,14 +140,18 @@ def has_more_range(copy: Content, other: Content, found: Findings) -> bool:
 def _ranges(copy: Content, other: Content, found: Findings) -> Iterator[Merit | None]:
     own, rival = _inventory(copy, found), _inventory(other, found)
     for part, merit in (Part.RAW, Merit("camera RAW", "not RAW")), (Part.HDR, Merit("HDR", "not HDR")):
-        yield merit if own.has(part) and not rival.has(part) and _size(copy, other) >= _AS_LARGE else None
+        yield (
+            merit
+            if own.items and own.has(part) and not rival.has(part) and _size(copy, other) >= _AS_LARGE
+            else None
+        )
 
 
 def _extras(copy: Content, other: Content, found: Findings) -> list[Merit]:
     """What one holds that the other has less of. That does not make up for being the smaller one."""
-    if _size(copy, other) < _AS_LARGE:
-        return []
     own, rival = _inventory(copy, found), _inventory(other, found)
+    if not (own.items or own.tracks) or _size(copy, other) < _AS_LARGE:
+        return []
     merits = [
         Merit(f"has {part.counted(count)}", f"no {part}")
         for part in Part

@@ -10,7 +10,7 @@ from twinsight.core.library.database import Library
 class Trees:
     """`tops` are the library's folders. If it has one, they are the subfolders where that first branches.
 
-    `paths` also has the folders in the order of preference, and those come first.
+    A folder in the order of preference counts as a tree too.
     """
 
     def __init__(self, library: Library) -> None:
@@ -25,8 +25,7 @@ class Trees:
             found = below
         self.tops = found
         self.preferred = keepers.preferred(library)
-        self.paths = list(dict.fromkeys([*self.preferred, *found]))
-        self._deepest_first = sorted(map(str, self.paths), key=len, reverse=True)
+        self._deepest_first = sorted(map(str, [*self.preferred, *found]), key=len, reverse=True)
         bases = self._roots if len(self._roots) == 1 else [root.parent for root in self._roots]
         self._bases = sorted((os.path.join(base, "") for base in bases), key=len)
 

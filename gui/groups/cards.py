@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from twinsight.core.media.formats import is_media_name
 from twinsight.core.model.alignment import Outlines
 from twinsight.core.model.files import Content
 from twinsight.gui.icons import paint_icon
@@ -58,7 +59,7 @@ def text_height(lines: int) -> int:
 def paint_row(painter: QPainter, rect: QRect, card: Card, pictures: Pictures) -> None:
     """A row has room for two lines, so further ones join the second."""
     if len(card.lines) > 2:
-        card = replace(card, lines=(card.lines[0], " · ".join(filter(None, card.lines[1:]))))
+        card = replace(card, lines=(card.lines[0], " · ".join(filter(None, reversed(card.lines[1:])))))
     pictured = card.content or card.framed
     picture = QRect(rect.left(), rect.top(), rect.height() * 3 // 2 if pictured else 0, rect.height())
     _paint_picture(painter, picture, card, pictures)
@@ -90,6 +91,10 @@ def _paint_picture(painter: QPainter, rect: QRect, card: Card, pictures: Picture
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colors().stage)
         painter.drawRoundedRect(rect, CORNER, CORNER)
+        if not is_media_name(card.title):
+            painter.setFont(font(bold=True))
+            painter.setPen(colors().faint)
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, Path(card.title).suffix[1:].upper())
 
 
 def _paint_words(painter: QPainter, rect: QRect, card: Card) -> None:
@@ -106,10 +111,11 @@ def _paint_words(painter: QPainter, rect: QRect, card: Card) -> None:
         line.setRight(_paint_badge(painter, line, card.badge) - GAP // 2)
     write(card.title, "text", Qt.TextElideMode.ElideMiddle, TEXT_PIXELS)
     line.setRight(rect.right())
-    for number, text in enumerate(card.lines):
+    for number, text in enumerate(filter(None, card.lines)):
         if card.share is not None:
             _paint_share(painter, line, card.share)
         write(text, "muted", Qt.TextElideMode.ElideRight if number else Qt.TextElideMode.ElideLeft)
+    line.moveTop(rect.top() + (len(card.lines) + 1) * LINE)
     if card.status.icon:
         sign = QRect(line.left(), line.top() + (LINE - SIGN) // 2, SIGN, SIGN)
         paint_icon(painter, card.status.icon, sign, getattr(colors(), card.status.tone))

@@ -112,7 +112,7 @@ class Details(QObject):
             self._rest.start()
         length = [clock(facts.duration)] if facts.duration else []
         about = " · ".join([f"{facts.width}×{facts.height}", *length, wording.size(content.size)])
-        lines = known.folder, known.when_and_where or "No date", about
+        lines = known.folder, about, known.when_and_where
         card = Card(
             title, lines, status, content, file.lies_at or file.path, faded, badge=known.relation or ""
         )

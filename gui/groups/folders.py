@@ -99,7 +99,7 @@ class FoldersPage(Page[Entry, Entry]):
         finder = Finder[Entry](
             lambda entry: f"{entry.name}\n{entry.other_name}",
             {
-                "Trees and overlaps": lambda entry: entry.top or entry.overlap.other,
+                "The main ones": lambda entry: entry.top or entry.overlap.other,
                 "Overlaps": lambda entry: entry.overlap.other,
                 "Wholly elsewhere": lambda entry: (
                     not entry.overlap.other and entry.overlap.shared == entry.overlap.files
@@ -160,15 +160,15 @@ class FoldersPage(Page[Entry, Entry]):
         return list(keys)
 
     def card(self, item: Entry) -> Card:
-        _, other, files, shared, size, _ = item.overlap
+        _, other, files, shared, size, shared_size = item.overlap
         if other:
-            status = Status(f"{shared:,} also in {item.other_name}", "groups")
-        elif shared:
-            status = Status(f"{files - shared:,} only here", "folder")
-        else:
-            status = Status("All only here", "folder")
+            line = f"{shared:,} of {wording.count(files, 'file')} · {wording.size(shared_size)}"
+            return Card(
+                item.name, (line,), Status(f"also in {item.other_name}", "groups"), share=shared / files
+            )
         line = f"{wording.count(files, 'file')} · {wording.size(size)}"
-        return Card(item.name, (line,), status, share=shared / files)
+        status = Status(f"{files - shared:,} only here" if shared else "All only here", "folder")
+        return Card(item.name, (line,), status, badge="tree" * item.top, share=shared / files)
 
     def show_item(self, item: Entry | None) -> None:
         if not item or not (copies := self._copies):

@@ -42,7 +42,7 @@ class _Row(NamedTuple):
 
     @property
     def needs_look(self) -> bool:
-        return not self.move.target or self.move.reason == merging.TAKEN
+        return self.move.reason == merging.TAKEN if self.move.target else self.move.reason != merging.COPIED
 
 
 def _rows(library: Library, merge: Merge, moves: Iterable[Move]) -> list[_Row]:
@@ -137,7 +137,7 @@ class MergePreview(Sheet[_Row]):
             status = Status(
                 wording.shown(f"Stays. {'Left out by you' if out else move.reason}"),
                 "lock",
-                "muted" if out else "doubt",
+                "doubt" if row.needs_look and not out else "muted",
             )
         else:
             status = Status(

@@ -13,6 +13,7 @@ from twinsight.core.cleanup.planning import Plan
 from twinsight.core.cleanup.restoring import Outcome
 from twinsight.core.cleanup.totals import Fate, Row
 from twinsight.core.grouping import keeping
+from twinsight.core.grouping.spares import Spare
 from twinsight.core.grouping.trees import Trees
 from twinsight.core.jobs.progress import Job
 from twinsight.core.jobs.workers import LocalWorkers
@@ -66,8 +67,10 @@ class Preview(Sheet[Row]):
         saved = str(context.settings.value(_FOLDER, ""))
         self._folder = Path(QUrl(saved).toLocalFile()) if saved else None
         self.let_go_button = button("Let it go anyway", self._let_go)
-        self.let_go_button.setToolTip(context.actions[Command.LET_GO].toolTip())
-        QShortcut(QKeySequence(Command.LET_GO.value.keys[0]), self, self.let_go_button.click)
+        self.keep_button = button("Make it the keeper", self._keep)
+        for made, command in (self.let_go_button, Command.LET_GO), (self.keep_button, Command.KEEP):
+            made.setToolTip(context.actions[command].toolTip())
+            QShortcut(QKeySequence(command.value.keys[0]), self, made.click)
         self.to_trash, self.to_folder = QRadioButton("To the trash"), QRadioButton("To a folder")
         self.to_trash.setChecked(True)
         self._folder_name = ElidedLabel(role="muted")
@@ -76,7 +79,7 @@ class Preview(Sheet[Row]):
         options = row(self.to_trash, self.to_folder, self._choose, self._folder_name, self.link, gap=MARGIN)
         options.setStretch(3, 1)
         options.setContentsMargins(0, 0, MARGIN, 0)
-        self.lay_out(options, self.let_go_button)
+        self.lay_out(options, self.let_go_button, self.keep_button)
         self.to_folder.toggled.connect(self.refresh)
         self.to_folder.clicked.connect(lambda: None if self._folder else self._choose_folder())
         self.link.toggled.connect(lambda: self._draft())
@@ -139,6 +142,7 @@ class Preview(Sheet[Row]):
         )
         self.go.setEnabled(self.go.isEnabled() and (self.to_trash.isChecked() or self._folder is not None))
         spare = self.shown[self.list.at].spare if 0 <= self.list.at < len(self.shown) else None
+        self.keep_button.setEnabled(self.free and spare is not None)
         retitle(self.let_go_button, override_text(spare, self.list.selected_count) if self.free else "")
 
     def run(self) -> None:
@@ -186,18 +190,28 @@ class Preview(Sheet[Row]):
         if plan.unexamined:
             self._start(work, lambda: None)
 
+    def _keep(self) -> None:
+        self._decide(
+            [self.shown[self.list.at].spare], lambda library, spare: keeping.choose(library, spare.copy)
+        )
+
     def _let_go(self) -> None:
         """Those of the selected spares that are in the same case as the current one."""
-        case, plan, link = override_text(self.shown[self.list.at].spare), self._plan, self.link.isChecked()
-        chosen = [each.spare for each in self.selected if override_text(each.spare) == case]
+        if self.list.at >= 0 and (case := override_text(self.shown[self.list.at].spare)):
+            self._decide(
+                [each.spare for each in self.selected if override_text(each.spare) == case], override
+            )
+
+    def _decide(self, chosen: list[Spare], write: Callable[[Library, Spare], None]) -> None:
+        plan, link = self._plan, self.link.isChecked()
 
         def work(library: Library, job: Job) -> Plan:
             with library.transaction():
                 for spare in chosen:
-                    override(library, spare)
+                    write(library, spare)
             return planning.revise(library, plan, (spare.copy.content.id for spare in chosen), job, link)
 
-        if case and self.free:
+        if self.free:
             self._start(work, self._examine)
 
     def _start(self, work: Callable[[Library, Job], Plan], then: Callable[[], object]) -> None:

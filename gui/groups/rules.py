@@ -38,7 +38,8 @@ class _Folder(NamedTuple):
 
 def _read(library: Library, added: list[Path]) -> list[_Folder]:
     trees, protected, found = Trees(library), keepers.protected(library), []
-    for path in dict.fromkeys([*trees.paths, *protected, *added]):
+    largest = sorted(trees.tops, key=lambda tree: -folders.count(library, tree).files)
+    for path in dict.fromkeys([*trees.preferred, *largest, *protected, *added]):
         held = folders.count(library, path)
         about = f"{wording.count(held.files, 'file')} · {wording.size(held.size)}"
         rank = trees.preferred.index(path) if path in trees.preferred else None

@@ -121,7 +121,7 @@ class _Samples(QWidget):
 
     def _cell(self) -> QSize:
         width, height = (self.width() + 2) // 2, self.height() + GAP
-        return QSize(width, height // min(max(round(height / (width * 0.72 + GAP)), 1), SAMPLES))
+        return QSize(width, height // min(max(round(height / (width * 0.66 + GAP)), 1), SAMPLES))
 
 
 class _Kind(QFrame):
@@ -142,7 +142,7 @@ class _Kind(QFrame):
         self.look.clicked.connect(self._review)
         figures = row(self.count, label(relation, "heading"), STRETCH, self.space)
         words = column(figures, ElidedLabel(_MEANINGS[relation], "muted", Qt.TextElideMode.ElideRight), gap=0)
-        self.setLayout(layout := column(words, self.samples, row(self.look, STRETCH), margin=12))
+        self.setLayout(layout := column(words, self.samples, row(STRETCH, self.look, STRETCH), margin=12))
         layout.setContentsMargins(12, GAP, 12, GAP)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
@@ -202,7 +202,7 @@ class SummaryPage(Lazy):
         grid.setVerticalSpacing(GAP - 2)
         grid.setContentsMargins(MARGIN, 10, 12, 10)
         parts = (
-            column(self.title, self.subtitle, gap=0),
+            column(self.title, self.subtitle, gap=2),
             row(*self.kinds.values(), gap=12),
             frame("card", grid),
         )

@@ -187,6 +187,7 @@ class UnconfirmedPage(Page[Waiting, Cluster]):
         retitle(
             self.tick_button, "Tick out" if any(self._parts[n] in self._sets for n in chosen) else "Tick in"
         )
+        self.different_button.setVisible(copies > 0)
         self.split_button.setEnabled(1 < len(chosen) < len(self._parts))
         parted = self.current is not None and len(set(self.current.proposed.values())) > 1
         self.hint.setText(

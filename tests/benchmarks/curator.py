@@ -2,12 +2,12 @@
 
     python -m tests.benchmarks.curator FOLDER [--files 50000]
 
-The archive is drawn and scanned in FOLDER once. A run ends by restoring and undoing everything, so the next one starts
-at the summary. Only what the last look found is kept, unless you pass --examine-again.
+The archive is drawn and scanned in FOLDER once. A run ends by restoring and undoing everything, so the next
+one starts at the summary. Only what the last look found is kept, unless you pass --examine-again.
 
-An action is a key press or a click. Verdicts on `edited` pairs are counted apart. A stall is the longest time for
-which the window's event loop did not turn: by the clock, and by the processor time of the window's own thread, which
-a busy machine does not lengthen.
+An action is a key press or a click. Verdicts on `edited` pairs are counted apart. A stall is the longest time
+for which the window's event loop did not turn: by the clock, and by the processor time of the window's own
+thread, which a busy machine does not lengthen.
 """
 
 import argparse
@@ -53,7 +53,9 @@ class Curator:
 
     def _note_stall(self):
         last, self._last = self._last, (time.perf_counter(), time.thread_time())
-        self.stalls = [max(stall, now - then) for stall, now, then in zip(self.stalls, self._last, last, strict=True)]
+        self.stalls = [
+            max(stall, now - then) for stall, now, then in zip(self.stalls, self._last, last, strict=True)
+        ]
 
     def rest(self):
         """Until nothing has been read for a moment."""
@@ -108,7 +110,14 @@ class Curator:
         waiting = set(page.survey.found[2].waiting)
         self.click(page.review.button)
         while waiting:
-            self.until(lambda: self.context.key_queue.idle and self.context.key_queue.pair_shown and review.comparison.card and review.comparison.card.pair.key in waiting)
+            self.until(
+                lambda: (
+                    self.context.key_queue.idle
+                    and self.context.key_queue.pair_shown
+                    and review.comparison.card
+                    and review.comparison.card.pair.key in waiting
+                )
+            )
             pair = review.comparison.card.pair
             waiting.remove(pair.key)
             self.press("A" if len({self.shot_of[path] for path in pair.paths}) == 1 else "X", counted=False)
@@ -179,18 +188,25 @@ class Curator:
                 self.press("M")
                 self.until(lambda: self.dialog and self.dialog.free and self.dialog.shown)
                 if self.dialog.moving < len(self.dialog.rows):  # Spares that hold something of their own.
-                    self.click(self.dialog.everything, self.dialog.everything.rect().adjusted(0, 0, 20 - self.dialog.everything.width(), 0).center())
+                    self.click(
+                        self.dialog.everything,
+                        self.dialog.everything.rect()
+                        .adjusted(0, 0, 20 - self.dialog.everything.width(), 0)
+                        .center(),
+                    )
                 self.run_dialog()
         if browsing:
             self.browse()
 
 
 def digests(root):
-    return {path.relative_to(root).as_posix(): identity.digest(path) for path in root.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(root).as_posix(): identity.digest(path) for path in root.rglob("*") if path.is_file()
+    }
 
 
 def check(root, archive, before):
-    """Raises unless one tree has every shot's original and every caption. Returns how many files are too many."""
+    """Raises unless one tree has every original and every caption. Returns how many copies are left."""
     after = digests(root)
     assert [path.name for path in root.iterdir()] == ["Phone"]
     assert not [path for path in root.rglob("*") if path.is_dir() and not os.listdir(path)]
@@ -246,7 +262,10 @@ def main():
             curator.rest()
         curator.work()
     surplus = check(root, archive, before)
-    print(f"One tree, nothing lost, {surplus:,} copies left. {curator.actions} actions and {curator.verdicts:,} verdicts.")
+    print(
+        f"One tree, nothing lost, {surplus:,} copies left.",
+        f"{curator.actions} actions and {curator.verdicts:,} verdicts.",
+    )
     put_back(folder)
     assert digests(root) == before
     print("Restored byte for byte.")

@@ -98,7 +98,7 @@ def test_a_pair_of_folders_shows_both_sides_and_one_is_merged_and_restored(
     page = screen.folders
     type_in(qtbot, press, "2019")
     assert page.heading.text() == "Backup: 3 of 4 files are also in Phone/2019"
-    assert [spoken(side.grid)[0].split(". ")[::4] for side in page.sides] == [
+    assert [spoken(side.grid)[0].split(". ")[::3] for side in page.sides] == [
         ["own.jpg", "Only here"],
         ["new.jpg", "Only here"],
     ]
@@ -119,7 +119,7 @@ def test_a_pair_of_folders_shows_both_sides_and_one_is_merged_and_restored(
 def test_ranking_a_folder_changes_the_keeper(archive, disk, show, press):
     screen = show()
     assert screen.confirmed.reason.text().startswith("Keep 2019/0.jpg")
-    press(Key.Key_P)
+    press(Key.Key_P, Key.Key_Down)
     press(Key.Key_Up, control=True)
     press(Key.Key_Return)
     screen.window().activateWindow()

@@ -190,3 +190,11 @@ def test_a_cluster_too_large_for_the_window_is_shown_to_its_end_before_it_is_con
     assert (page.grid.in_sight, labels.every(library)) == (40, [])
     press(Qt.Key.Key_A)
     assert len(labels.every(library)) == 39
+
+
+def test_a_spare_becomes_the_keeper_from_the_preview_and_the_rest_of_the_plan_stays(disk, group, show, press):
+    disk.add("a.jpg", b"twin"), disk.add("b.jpg", b"twin")
+    show()
+    press(Qt.Key.Key_C, shift=True)
+    press(Qt.Key.Key_End, Qt.Key.Key_K, Qt.Key.Key_Return)
+    assert set(disk.files()) == {"best.jpg", "b.jpg"}
