@@ -10,7 +10,7 @@ from twinsight.core.grouping import groups
 from twinsight.core.library import journal
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Cleanup, Entry, State
-from twinsight.gui import wording
+from twinsight.gui import garbage, wording
 from twinsight.gui.context import Context
 from twinsight.gui.groups.cards import Card, Status
 from twinsight.gui.groups.details import Details, File
@@ -168,6 +168,8 @@ class HistoryPage(Page[Cleanup, Cleanup]):
         def show(found: tuple[list[_Moved], list[_Moved]]) -> None:
             if known or cleanup_id != self._cleanup_id:
                 self.files.fill(0)
+            if not known:
+                garbage.release(self.context.library, self._every)
             self._cleanup_id, (self._every, self._shown) = cleanup_id, found
             self.files.fill(len(self._shown), self.files.at)
             self._allow()

@@ -100,6 +100,7 @@ class MergePreview(Sheet[_Row]):
         )
         self.into.currentIndexChanged.connect(lambda: self._plan())
         self.everything.toggled.connect(lambda: self._plan())
+        self.finished.connect(self._forget_plan)
         self.heading.setText(f"Move what is only in {wording.shown(source.name or source)}")
         self.progress.start(lambda library, _: _destinations(library, source, into), self._offer, self.failed)
 
@@ -196,6 +197,9 @@ class MergePreview(Sheet[_Row]):
         self.running = True
         self.heading.setText("Moving…")
         self.progress.start(work, lambda found: self.ran(*found), self.failed)
+
+    def _forget_plan(self) -> None:
+        self._merge = None
 
     def _offer(self, destinations: dict[Path, str]) -> None:
         self._destinations = list(destinations)

@@ -83,6 +83,7 @@ class Preview(Sheet[Row]):
         self.to_folder.toggled.connect(self.refresh)
         self.to_folder.clicked.connect(lambda: None if self._folder else self._choose_folder())
         self.link.toggled.connect(lambda: self._draft())
+        self.finished.connect(self._forget_plan)
         self.heading.setText("Looking at the files…")
         self._start(self._outline, self._draft)
 
@@ -167,6 +168,9 @@ class Preview(Sheet[Row]):
         self.running = True
         self.heading.setText("Moving…")
         self.progress.start(work, lambda found: self.ran(*found), self.failed)
+
+    def _forget_plan(self) -> None:
+        self._plan = Plan()
 
     def _choose_folder(self) -> None:
         choose_folder(self, "Move spare copies into", self.set_folder, self._folder or Path.home())

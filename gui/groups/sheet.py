@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QMargins, QSize, Qt
@@ -22,7 +23,7 @@ from shiboken6 import isValid
 from twinsight.core.cleanup.restoring import Outcome
 from twinsight.core.jobs.progress import Progress
 from twinsight.core.library.database import Library
-from twinsight.gui import wording
+from twinsight.gui import garbage, wording
 from twinsight.gui.commands import Command
 from twinsight.gui.context import Context
 from twinsight.gui.groups.cards import Card
@@ -76,6 +77,7 @@ class Sheet(QDialog, Generic[Row]):
         self.context, self.details, self.finder = context, details, finder
         self.rows: list[Row] = []
         self.shown: list[Row] = []
+        self._listed: list[Row] = []  # The rows that `shown` was made from.
         self.left_out: set[str] = set()
         self.moving, self.leaving, self.over = 0, False, False
         self.running = False
@@ -114,7 +116,7 @@ class Sheet(QDialog, Generic[Row]):
         self.list.doubleClicked.connect(self._compare)
         self.progress.progressed.connect(self._show_progress)
         self.progress.busy_changed.connect(self.refresh)
-        self.finished.connect(self.deleteLater)
+        self.finished.connect(self._close)
         self.finished.connect(lambda: context.library.files_changed.emit())
 
     def lay_out(self, options: QLayout, *choices: QWidget) -> None:
@@ -263,7 +265,9 @@ class Sheet(QDialog, Generic[Row]):
         self._counted, self.moving = number, view.moving
         if len(view.rows) != len(self.shown) or view.at != self.list.at:
             self.list.fill(0)
-        self.shown = view.rows
+        if self._listed is not self.rows:
+            garbage.release(self.context.library, self._listed)
+        self.shown, self._listed = view.rows, self.rows
         self.list.fill(len(view.rows), max(view.at, 0))
         self._show_totals(view)
         then, self._then = self._then, None
@@ -305,6 +309,13 @@ class Sheet(QDialog, Generic[Row]):
         if item and (heading := self._headings.get(self.totals.indexOfTopLevelItem(item))):
             self._chosen = heading
             self.recount()
+
+    def _close(self) -> None:
+        self.list.fill(0)
+        garbage.release(self.context.library, chain(self.rows, self._listed))
+        self.rows, self.shown, self._listed = [], [], []
+        self._counting += 1
+        self.deleteLater()
 
     def _show_progress(self, now: Progress) -> None:
         self.note.setText(", ".join(filter(None, (now.describe(), now.describe_pace()))))

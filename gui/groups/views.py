@@ -10,7 +10,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSize,
     Qt,
@@ -21,20 +20,15 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
     QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
 from twinsight.gui.groups import cards
 from twinsight.gui.groups.cards import Card
 from twinsight.gui.groups.details import Details
+from twinsight.gui.groups.painting import CardDelegate, CardsAt, Index
 from twinsight.gui.theme import GAP, colors
 from twinsight.gui.widgets.controls import plain_tip
-
-Index = QModelIndex | QPersistentModelIndex
-CardsAt = Callable[[int], Sequence[Card]]
 
 PAIR_ROW = 96
 NARROWEST_TILE, _SMALLEST_PICTURE = 200, 150
@@ -67,20 +61,6 @@ class _Model(QAbstractListModel):
         return plain_tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
 
-class _Delegate(QStyledItemDelegate):
-    def __init__(self, paint: Callable[[QPainter, QRect, int, bool], None]) -> None:
-        super().__init__()
-        self._paint, self.size = paint, QSize()
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self.size
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        self._paint(painter, option.rect, index.row(), bool(option.state & QStyle.StateFlag.State_Selected))
-        painter.restore()
-
-
 def _selected_rows(view: QAbstractItemView) -> list[range]:
     """As ranges, since Qt would make an index of every row."""
     selection = view.selectionModel().selection()
@@ -106,7 +86,7 @@ class CardList(QTableView):
         self._pictures, self._model, self._delegate = (
             details.pictures,
             _Model(cards_at),
-            _Delegate(self._paint_row),
+            CardDelegate(self, cards_at, self._paint_row),
         )
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
@@ -120,7 +100,7 @@ class CardList(QTableView):
         self.verticalHeader().hide()
         self.selectionModel().currentChanged.connect(self.moved)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
-        details.loaded.connect(self.refresh)
+        details.loaded.connect(self._delegate.redraw_soon)
 
     @property
     def at(self) -> int:
@@ -174,11 +154,12 @@ class CardList(QTableView):
     def keyboardSearch(self, text: str) -> None:
         """Letters are commands here, and a search would visit every row."""
 
-    def _paint_row(self, painter: QPainter, rect: QRect, row: int, selected: bool) -> None:
+    def _paint_row(
+        self, painter: QPainter, rect: QRect, shown: Sequence[Card], selected: bool, current: bool
+    ) -> None:
         painter.fillRect(rect, colors().accent_soft if selected else colors().panel)
-        if row == self.at:
+        if current:
             painter.fillRect(QRect(rect.left(), rect.top(), 3, rect.height()), colors().accent)
-        shown = self._model.cards_at(row)
         for place, card in enumerate(shown):
             width = rect.width() // len(shown)
             cell = QRect(rect.left() + place * width, rect.top(), width, rect.height())
@@ -199,7 +180,7 @@ class CardGrid(QListView):
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName(name)
         self._pictures, self._model = details.pictures, _Model(lambda place: [card_at(place)])
-        self._delegate, self._fills = _Delegate(self._paint_tile), fills
+        self._delegate, self._fills = CardDelegate(self, self._model.cards_at, self._paint_tile), fills
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setFlow(QListView.Flow.LeftToRight)
@@ -215,7 +196,7 @@ class CardGrid(QListView):
         self.selectionModel().currentChanged.connect(self.moved)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
         self.doubleClicked.connect(self.opened)
-        details.loaded.connect(self.refresh)
+        details.loaded.connect(self._delegate.redraw_soon)
         self._fit()
 
     @property
@@ -300,7 +281,9 @@ class CardGrid(QListView):
         if self.gridSize() != self._delegate.size:
             self.setGridSize(self._delegate.size)
 
-    def _paint_tile(self, painter: QPainter, rect: QRect, place: int, selected: bool) -> None:
+    def _paint_tile(
+        self, painter: QPainter, rect: QRect, shown: Sequence[Card], selected: bool, _: bool
+    ) -> None:
         half = GAP * 3 // 4
-        (card,) = self._model.cards_at(place)
+        (card,) = shown
         cards.paint_tile(painter, rect.adjusted(half, half, -half, -half), card, self._pictures, selected)

@@ -105,7 +105,7 @@ def test_a_pair_of_folders_shows_both_sides_and_one_is_merged_and_restored(
     press(Key.Key_M)
     dialog = screen.window().findChild(MergePreview)
     assert dialog.heading.text() == "1 file (7 bytes) to move from Backup into Phone/2019"
-    assert names(spoken(dialog.list)) == ["0.jpg", "1.jpg", "2.jpg", "own.jpg"]
+    assert names(spoken(dialog.list)) == ["own.jpg", "0.jpg", "1.jpg", "2.jpg"]
     assert disk.files() == before
     press(Key.Key_Return)
     assert disk.files().keys() - before.keys() == {"Phone/2019/trip/own.jpg"}
