@@ -32,8 +32,12 @@ install() {
 set -o pipefail
 { true | wine "$place/win/python.exe" -u "\$@" 2>&1 >&3 3>&- | cat >&2 3>&-; } 3>&1 | cat
 END
-  printf '#!/usr/bin/env bash\nexec "%s" -c "from twinsight.gui.app import main; main()" "$@"\n' \
-    "$place/python" >"$place/twinsight"
+  # Qt would ask Windows for its accent colour, and Wine 8 has nothing that answers.
+  cat >"$place/twinsight" <<END
+#!/usr/bin/env bash
+exec "$place/python" -c "from PySide6.QtGui import QGuiApplication; QGuiApplication.setDesktopSettingsAware(False)
+from twinsight.gui.app import main; main()" "\$@"
+END
   chmod +x "$place/python" "$place/twinsight"
   # Started here, or else its services would hold the first command's pipes open.
   wineserver --persistent=600 && wineboot </dev/null >/dev/null 2>&1 || true

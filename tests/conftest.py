@@ -1,4 +1,6 @@
 import os
+import sys
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
@@ -16,8 +18,21 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in ("DATA", "CONFIG", "CACHE", "STATE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(folder / name.lower()))
-    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder / "cache"))
     return folder
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def skip_without_symbolic_links(monkeypatch):
+    """Windows makes them only for some users, and Wine 8 only pretends to."""
+
+    def symlink(target, link, *more, real=os.symlink):
+        with suppress(OSError):
+            real(target, link, *more)
+        if not os.path.islink(link):
+            pytest.skip("no symbolic link can be made here")
+
+    monkeypatch.setattr(os, "symlink", symlink)
 
 
 @pytest.fixture

@@ -173,9 +173,9 @@ class Mover:
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
-        before = identity.Stamp.of(source.stat())
+        before = identity.Stamp.of(source)
         self._copy(source, target, digest or identity.digest(source))
-        if not self.discard(source, lambda aside: before.same_date(identity.Stamp.of(aside.stat()))):
+        if not self.discard(source, lambda aside: before.same_date(identity.Stamp.of(aside))):
             raise TwinsightError("It changed while it was being moved")
 
     def _copy(self, source: Path, target: Path, digest: str) -> None:

@@ -126,10 +126,10 @@ def reindex(library: Library, entry: Entry, old: Path, new: Path) -> None:
         return
     status, file = new.stat(), files.at(library, old) if entry.merged else None
     if file and file.content_id == entry.content_id:
-        files.move(library, file, new, identity.Stamp.of(status), identity.inode_of(status))
+        files.move(library, file, new, identity.Stamp.of(new, status), identity.inode_of(status))
     else:
         contents.add_file(
-            library, entry.content_id, new, *identity.Stamp.of(status), identity.inode_of(status)
+            library, entry.content_id, new, *identity.Stamp.of(new, status), identity.inode_of(status)
         )
 
 

@@ -39,7 +39,7 @@ def arrival_at(path: Path) -> Arrival | None:
         status = path.stat()
     except OSError:
         return None
-    return Arrival(path, Stamp.of(status), identity.inode_of(status))
+    return Arrival(path, Stamp.of(path, status), identity.inode_of(status))
 
 
 def needs_reading(library: Library, path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 
 # How long a writer waits for another one. Every transaction is far shorter than this.
 BUSY_SECONDS = 30
+_RETRY_SECONDS = 0.02
 # The ids in a statement's first parameter, a JSON array, which unlike `?, ?, …` may be of any length.
 WANTED = "(SELECT value FROM json_each(?1))"
 # For lists and counts that need a number: a pair that waits to be compared goes with the farthest.
@@ -124,8 +126,20 @@ class Library:
         if version < schema.VERSION:
             self._migrate(version)
         if not self.read_only:
-            self._pragma("journal_mode = WAL")
+            self._use_wal()
         self.sql.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
+
+    def _use_wal(self) -> None:
+        """SQLite does not wait for this lock by itself, when two connections make the switch at once."""
+        end = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._pragma("journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > end:
+                    raise
+            time.sleep(_RETRY_SECONDS)
 
     def _migrate(self, version: int) -> None:
         if self.read_only:

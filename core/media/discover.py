@@ -125,7 +125,7 @@ class Walk:
 
     def _file(self, path: str) -> Iterator[tuple[str, Stamp]]:
         try:
-            yield path, Stamp.of(os.stat(path))
+            yield path, Stamp.of(path)
         except OSError as error:
             if not isinstance(error, FileNotFoundError) or os.path.islink(path):
                 self.failed[path] = error

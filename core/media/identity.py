@@ -1,6 +1,7 @@
 """What a file is known by: its stamp, a fingerprint of sampled bytes, and a digest of all of them."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,9 @@ import xxhash
 
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
+
+if sys.platform == "win32":
+    from twinsight.core.media.windows import changed_ns
 
 # Read at the start, middle and end of a file: more tells more files apart, and costs more on a share.
 _SAMPLE_BYTES = 64 * 1024
@@ -25,8 +29,12 @@ class Stamp(NamedTuple):
     changed_ns: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> Self:
-        return cls(status.st_size, status.st_mtime_ns & _SQL_INTEGER, status.st_ctime_ns & _SQL_INTEGER)
+    def of(cls, path: Path | str, status: os.stat_result | None = None) -> Self:
+        status = status or os.stat(path)
+        changed = status.st_ctime_ns
+        if sys.platform == "win32":
+            changed = changed_ns(path) or changed
+        return cls(status.st_size, status.st_mtime_ns & _SQL_INTEGER, changed & _SQL_INTEGER)
 
     def same_date(self, other: "Stamp") -> bool:
         """True after a rename, a move or a change of permissions, which leave the bytes alone."""
@@ -35,7 +43,7 @@ class Stamp(NamedTuple):
 
 def stamp_at(path: Path) -> Stamp | None:
     try:
-        return Stamp.of(path.stat())
+        return Stamp.of(path)
     except OSError:
         return None
 

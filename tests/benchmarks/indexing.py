@@ -54,7 +54,7 @@ def rescan(scratch, options):
             path.write_text(str(number))
             status = path.stat()
             content_id = contents.add(library, path, status.st_size, str(number), None, facts)
-            contents.add_file(library, content_id, path, *Stamp.of(status), inode_of(status))
+            contents.add_file(library, content_id, path, *Stamp.of(path, status), inode_of(status))
             signatures.save(library, content_id, signature)
             signatures.mark_searched(library, content_id)
         folders.add(library, scratch / "media")

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.shelf import Watched, wait_until
+from tests.systems import not_on_wine
 from twinsight.core.indexing import watching
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.progress import Job
@@ -23,6 +24,7 @@ def until(shelf, monkeypatch):
         yield lambda condition: wait_until(lambda: (watch.step(), condition())[1])
 
 
+@not_on_wine("it reports a file in a renamed folder under the folder's old name")
 def test_files_that_arrive_move_and_go_are_picked_up(shelf, until, tmp_path):
     shelf.photo("._litter.jpg", 2), shelf.photo("@eaDir/litter.jpg", 2)
     shelf.photo("../outside/new/copy.jpg", 1, quality=50)

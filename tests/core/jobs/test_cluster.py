@@ -10,8 +10,11 @@ import pytest
 
 from tests.media import film, write_video
 from tests.shelf import Shelf
+from tests.systems import not_on_wine
 from twinsight.core.jobs.cluster import ClusterWorkers
 from twinsight.core.library.database import Library
+
+pytestmark = not_on_wine("Dask's own LocalCluster never starts there")
 
 
 @pytest.fixture(scope="module")

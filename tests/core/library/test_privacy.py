@@ -1,7 +1,6 @@
 import os
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -10,6 +9,7 @@ import pytest
 from tests.commands import twinsight
 from tests.media import scene, write_photo
 from tests.shelf import Watched
+from tests.systems import not_on_windows
 from twinsight.core import log
 from twinsight.core.indexing.scanning import Scanner
 from twinsight.core.jobs.progress import Job
@@ -19,7 +19,7 @@ from twinsight.core.media import cache, screen_images
 from twinsight.core.media.requests import THUMBNAIL_SIDE, ImageRequest
 from twinsight.core.model.pairs import Verdict
 
-with_modes = pytest.mark.skipif(sys.platform == "win32", reason="Windows has access lists, not modes")
+with_modes = not_on_windows("it has access lists, not modes")
 
 
 def open_to_others(*paths):
