@@ -9,7 +9,6 @@ background.
 """
 
 import gc
-import time
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -20,8 +19,8 @@ from twinsight.gui.open_library import OpenLibrary
 INTERVAL_MS = 500
 # Objects made, then collections of each generation, before the next is due. An older one takes longer.
 _DUE = 1000, 10, 50
-# So many new objects, or a collection that takes this long, mean a large result.
-_LARGE, _LONG_SECONDS = 30_000, 0.01
+# The most objects that one collection looks through. Each takes about half a microsecond.
+_MOST = 40_000
 
 
 def collect_on_timer(parent: QObject) -> None:
@@ -45,22 +44,26 @@ def release(library: OpenLibrary, things: Iterable[object]) -> None:
 class _Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._frozen = False
+        self._older, self._frozen = [0, 0], False  # At most how many objects the older generations hold.
 
     def collect(self) -> None:
-        counts, start = gc.get_count(), time.thread_time()
+        counts = gc.get_count()
         due = [generation for generation, count in enumerate(counts) if count >= _DUE[generation]]
-        if due and counts[0] < _LARGE:
-            gc.collect(max(due))
-        if counts[0] >= _LARGE or time.thread_time() - start > _LONG_SECONDS:
-            gc.freeze()
-            self._frozen = True
-        elif (
-            self._frozen
-            and not due
-            and QGuiApplication.applicationState() is not Qt.ApplicationState.ApplicationActive
-        ):
+        if due:
+            self._collect(max(due), [counts[0], *self._older])
+        elif self._frozen and QGuiApplication.applicationState() is not Qt.ApplicationState.ApplicationActive:
             gc.unfreeze()
             gc.collect()
-            gc.freeze()
+            self._freeze()
             self._frozen = False
+
+    def _collect(self, generation: int, sizes: list[int]) -> None:
+        if sum(sizes[: generation + 1]) > _MOST:
+            self._freeze()
+        else:
+            gc.collect(generation)
+            self._older = [len(gc.get_objects(1)), sizes[2] + sum(sizes[:2]) * (generation > 0)]
+
+    def _freeze(self) -> None:
+        gc.freeze()
+        self._older, self._frozen = [0, 0], True

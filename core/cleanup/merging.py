@@ -63,7 +63,8 @@ def plan(library: Library, source: Path, into: Path, job: Job, everything: bool 
     planner, moves, subfolders = _Planner(library, source, job, everything), [], []
     for folder, names in _walk(source, Exclusions(folders.exclusions(library))):
         job.checkpoint()
-        subfolders.append(folder)
+        if not planner.rules.protects(folder / "any file"):
+            subfolders.append(folder)
         moves += planner.moves(folder, names, into / folder.relative_to(source))
     return Merge(source, into, moves, subfolders)
 
@@ -80,7 +81,7 @@ class _Planner:
         side = Copies(library).side(source)
         self._indexed = {file.path: file for file in (*side.own, *(file for file, _ in side.shared))}
         self._copies = {file.path: copy for file, copy in side.shared}
-        self._rules, self._links = FolderRules(library), links.find(library, job)
+        self.rules, self._links = FolderRules(library), links.find(library, job)
         self._companions, self._units = Companions(math.inf), count()
         self._taken: dict[Path, set[str]] = {}
 
@@ -89,7 +90,7 @@ class _Planner:
         for family in self._families(folder, names):
             stays = not self._everything and not any(map(self._is_own, family))
             is_album = [path.name for path in family] == [_ALBUM]
-            if is_album and found and all(move.target for move in found if is_media_name(move.path)):
+            if is_album and {bool(move.target) for move in found if is_media_name(move.path)} == {True}:
                 stays = False
             bar = None if stays else next(filter(None, map(self._bar, family)), None)
             place = None if stays or bar else self._place(family, destination)
@@ -113,11 +114,10 @@ class _Planner:
     def _families(self, folder: Path, names: list[str]) -> list[list[Path]]:
         """Each shot's files with their sidecars, and then the other files, one by one."""
         family_of: dict[str, list[str]] = {}
-        listed = set(names)
         for name in filter(is_media_name, names):
             path, family = folder / name, family_of.setdefault(name, [name])
             for other in (*self._companions.media(path), *self._companions.sidecars(path)):
-                if other.name in listed and other.name not in family:
+                if other.name not in family:
                     joined = family_of.get(other.name, [other.name])
                     family += joined
                     family_of |= dict.fromkeys(joined, family)
@@ -130,7 +130,7 @@ class _Planner:
     def _bar(self, path: Path) -> str | None:
         if not path.is_file() or path.is_symlink():
             return f"{path.name} is a link, or no ordinary file"
-        if self._rules.protects(path):
+        if self.rules.protects(path):
             return "In a protected folder"
         if self._links and (link := self._links.get(os.path.realpath(path))):
             return f"The link {link} points to {path.name}"

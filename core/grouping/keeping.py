@@ -118,7 +118,8 @@ def describe(
 ) -> Iterator[Group]:
     """The group of each of these contents. A given `keeper` stands in for the proposal, not for a choice.
 
-    Without `companions` no folder is read, which is several times quicker, and may propose another keeper.
+    Without `companions` no folder is read, and only the keeper and its spares are given. That is several
+    times quicker, and may propose another keeper.
     """
     places, wanted = Places(library, companions), list(content_ids)
     known = groups.load(library) if len(wanted) > _MANY else groups.around(library, wanted)
@@ -132,8 +133,13 @@ def describe(
                 yield Group(members[0], None, "", (), disputes, {})
                 continue
             judge = _Judge(present, stored, places, companions)
-            kept, reason = judge.keeper(keeper)
+            chosen = judge.chosen()
+            kept = chosen or keeper or judge.proposed()
             found = tuple(judge.spares(kept))
+            if not companions:
+                yield Group(members[0], kept, "", found, disputes, {})
+                continue
+            reason = "your choice" if chosen else judge.reason()
             taken = {n: stored.findings.inventories[n] for n in present if n in stored.findings.inventories}
             yield Group(members[0], kept, reason, found, disputes, taken, tuple(judge.questions(kept, found)))
 
@@ -165,13 +171,18 @@ class _Judge:
         if len(present) > 1:
             self._ranked = ranking.ranked(self._ranked, self.findings, self._best_place)
 
-    def keeper(self, stand_in: Copy | None) -> tuple[Copy, str]:
-        """With the reason. The curator's choice follows its content when the file is moved."""
+    def chosen(self) -> Copy | None:
+        """The curator's choice follows its content when the file is moved."""
         for content_id, path in self._stored.chosen.items():
             if content := self._present.get(content_id):
-                return Copy(
-                    content, path if path in content.paths else self._paths[content.id][0]
-                ), "your choice"
+                return Copy(content, path if path in content.paths else self._paths[content_id][0])
+        return None
+
+    def proposed(self) -> Copy:
+        return Copy(self._ranked[0], self._paths[self._ranked[0].id][0])
+
+    def reason(self) -> str:
+        """Why that is the proposal."""
         best, *others = self._ranked
         home, *twins = self._paths[best.id]
         contests = (self._contest(best, other) for other in others)
@@ -181,7 +192,7 @@ class _Judge:
         if not merits and (rivals := [*twins, *(self._paths[other.id][0] for other in others)]):
             equal = "as good as any" if others else "byte-identical"
             merits = [equal, self._places.of(home).reason_over(min(map(self._places.of, rivals)))]
-        return stand_in or Copy(best, home), ", ".join(merits)
+        return ", ".join(merits)
 
     def spares(self, keeper: Copy) -> Iterator[Spare]:
         for content in self._ranked:

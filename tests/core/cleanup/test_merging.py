@@ -198,3 +198,20 @@ def test_any_merge_loses_nothing_parts_no_companions_and_is_undone(tmp_path_fact
         assert [beside(disk.root / move.target) for move in moving] == companions
         assert not disk.restore(journal.history(disk.library)[0].id).left
         assert everything(disk) == before
+
+
+def test_an_albums_name_moves_with_its_last_photo_and_an_excluded_companion_with_its_own(disk):
+    (
+        disk.add("old/whole/a.jpg", b"a"),
+        disk.write("old/whole/a.mov", b"clip"),
+        folders.exclude(disk.library, "*.mov"),
+    )
+    disk.add("old/part/b.jpg", b"b"), disk.add("old/part/c.jpg", b"c"), disk.add("new/c.jpg", b"c")
+    for folder in "whole", "part", "no photos":
+        disk.write(f"old/{folder}/metadata.json", b"{}")
+    assert not merge(disk).left
+    assert set(disk.files(disk.root / "old")) == {
+        "part/c.jpg",
+        "part/metadata.json",
+        "no photos/metadata.json",
+    }
