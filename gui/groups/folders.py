@@ -53,7 +53,7 @@ class _SidePanel(QWidget):
         self._elsewhere = ""
         self.folders: tuple[str, str | None] = "", None
         self.name, self.counts = ElidedLabel(role="strong"), ElidedLabel(role="muted")
-        self.grid = CardGrid("Files of the folder", details, self._tile, fills=False)
+        self.grid = CardGrid("Files of the folder", details, self._tile)
         self.merge_button = button("Move what is only here into…", self.merge, "merge")
         self.merge_button.setToolTip(context.actions[Command.MERGE].toolTip())
         header = row(column(self.name, self.counts, gap=0), self.merge_button, margin=GAP * 3 // 4)
@@ -69,6 +69,7 @@ class _SidePanel(QWidget):
     ) -> None:
         same, self.folders, self._files = folders == self.folders, folders, files
         self._elsewhere = f"Also in {names[1]}" if folders[1] else "Also elsewhere"
+        self.grid.fills = folders[1] is None  # Two sides need tiles of one size.
         self.name.setText(names[0])
         where = "in both" if folders[1] else "also elsewhere"
         self.counts.setText(f"{len(side.own):,} only here · {len(side.shared):,} {where}")
@@ -176,7 +177,12 @@ class FoldersPage(Page[Entry, Entry]):
         folder, other, files, shared, *_ = item.overlap
         where = f"in {item.other_name}" if other else "elsewhere"
         verb = "is" if shared == 1 else "are"
-        self.heading.setText(f"{item.name}: {shared:,} of {wording.count(files, 'file')} {verb} also {where}")
+        counted = wording.count(files, "file")
+        self.heading.setText(
+            f"{item.name}: {shared:,} of {counted} {verb} also {where}"
+            if shared
+            else f"{item.name}: {counted}, with no copy elsewhere"
+        )
         own, common = self.shows.value
         views = [((folder, other), (item.name, item.other_name))]
         views += [((other, folder), (item.other_name, item.name))] if other else []

@@ -195,13 +195,19 @@ class HistoryPage(Page[Cleanup, Cleanup]):
         if moved.doubted:
             return Status("No longer confirmed as a copy: restore it?", "warning", "doubt")
         if entry.merged:
-            return Status(wording.shown(f"Moved into {Path(*entry.keeper.parts[-4:-1])}"), "merge")
+            return Status("Moved by the merge", "merge")
         return Status("Replaced by a hard link", "link") if entry.linked else Status("Moved away", "trash")
 
     def _cards_at_file(self, at: int) -> list[Card]:
         moved = self._shown[at]
         status, origin = self._status(moved), moved.entry.origin
         found = list(map(self.details.card, _files_of(moved), (status, Status("Keeper", "star"))))
+        if found and (entry := moved.entry).merged and entry.state is not State.RESTORED:
+            found.append(
+                self.details.card(
+                    File(entry.content_id or 0, entry.keeper), Status("Its new place", "folder")
+                )
+            )
         return found or [
             Card(wording.shown(origin.name), (wording.shown(origin.parent),), status, framed=True)
         ]

@@ -209,6 +209,7 @@ class Sheet(QDialog, Generic[Row]):
     def ran(self, moved: str, outcome: Outcome, left: list[Row]) -> None:
         """Close, unless files failed the last check. Those are then listed."""
         self.context.library.pairs_changed.emit()
+        moved = moved if outcome.done else "Nothing was moved."
         moved += f" Removed {wording.count(outcome.folders, 'empty folder')}." * bool(outcome.folders)
         if outcome.stopped and not self.leaving:
             self.context.warn(f"{moved} {outcome.stopped}" if outcome.done else outcome.stopped)
@@ -220,9 +221,7 @@ class Sheet(QDialog, Generic[Row]):
             self.show_rows(left)
             return
         else:
-            self.context.notify(
-                f"{moved} History can bring it all back." if outcome.done else "Nothing was moved."
-            )
+            self.context.notify(f"{moved} History undoes it." if outcome.done else moved)
         self.accept()
 
     def failed(self, message: str) -> None:

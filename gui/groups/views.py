@@ -174,18 +174,16 @@ class CardGrid(QListView):
     scrolled = Signal()
     opened = Signal()
 
-    def __init__(
-        self, name: str, details: Details, card_at: Callable[[int], Card], fills: bool = True
-    ) -> None:
+    def __init__(self, name: str, details: Details, card_at: Callable[[int], Card]) -> None:
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName(name)
         self._pictures, self._model = details.pictures, _Model(lambda place: [card_at(place)])
-        self._delegate, self._fills = CardDelegate(self, self._model.cards_at, self._paint_tile), fills
+        self._delegate, self.fills = CardDelegate(self, self._model.cards_at, self._paint_tile), True
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
-        self.setLayoutMode(QListView.LayoutMode.SinglePass if fills else QListView.LayoutMode.Batched)
+        self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setBatchSize(_LAID_OUT_AT_ONCE)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -275,7 +273,7 @@ class CardGrid(QListView):
             QSize(room // n, self.height() // math.ceil(tiles / n)) for n in range(1, min(most, tiles) + 1)
         )
         best = max(filling, key=picture_width)
-        tile = best if self._fills and picture_width(best) >= _SMALLEST_PICTURE else small
+        tile = best if self.fills and picture_width(best) >= _SMALLEST_PICTURE else small
         # A tile that is much taller than wide would be mostly empty ground.
         self._delegate.size = QSize(tile.width(), min(tile.height(), tile.width() * 4 // 3 + _TILE_TEXT))
         if self.gridSize() != self._delegate.size:
