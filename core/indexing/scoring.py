@@ -5,9 +5,10 @@ from functools import lru_cache
 from twinsight.core.library import evidence, stale
 from twinsight.core.library.database import Library
 from twinsight.core.library.stale import Stale
-from twinsight.core.matching.evidence import DOUBTFUL, Evidence, Score
+from twinsight.core.matching.evidence import Evidence, Score
 from twinsight.core.matching.templates import Template, concerns_templates, score, template_of
 from twinsight.core.model.alignment import Extent
+from twinsight.core.model.pairs import DEFAULT_THRESHOLD
 
 
 def rescore(library: Library) -> None:
@@ -47,12 +48,12 @@ class Scorer:
         ):
             if each.alignment.extent is not Extent.OVERLAP:
                 works.append(each)
-            elif other not in counted and each.distance <= DOUBTFUL:
+            elif other not in counted and each.distance <= DEFAULT_THRESHOLD:
                 works.append(each)
                 copies = evidence.of(self._library, other).items()
                 counted |= {
                     i
                     for i, copy in copies
-                    if copy.distance <= DOUBTFUL and copy.alignment.extent is not Extent.OVERLAP
+                    if copy.distance <= DEFAULT_THRESHOLD and copy.alignment.extent is not Extent.OVERLAP
                 }
         return template_of(works)

@@ -3,19 +3,22 @@
 import numpy as np
 
 from twinsight.core.matching.align.hypotheses import PIECE, Hypothesis, hypotheses, rect_to_rect
-from twinsight.core.matching.evidence import DOUBTFUL, Evidence
+from twinsight.core.matching.evidence import Evidence
 from twinsight.core.matching.measure.overlap import repeats_part_of
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Relation
 from twinsight.core.signature.hashes import dhash_distance, slot_times
+from twinsight.core.signature.signature import ORIENTED
 
 # A set of matching views weaker than this, or than this share of the strongest, is not worth decoding for.
 _WEAKEST_HYPOTHESIS, _WEAKEST_SHARE = 0.15, 0.1
 # Files with many views have more matches by chance.
 _WEAKEST_A_VIEW = 0.003
+_WEAKEST_ORIENTED = 0.4
 # Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
 _PLAINLY_ALIKE_BITS = 16
 
@@ -25,20 +28,17 @@ def compare(a: Subject, b: Subject) -> Evidence | None:
     if _order(b) < _order(a):
         found = compare(b, a)
         return found and found.swapped()
-    method = (
-        compare_videos
-        if a.facts.kind is Kind.VIDEO
-        else compare_photos
-        if b.facts.kind is Kind.PHOTO
-        else compare_with_frames
-    )
+    if b.facts.kind is Kind.PHOTO:
+        guesses = [*_guesses(a, b), *_oriented_guesses(a, b)]
+        return compare_photos(a, b, guesses) if guesses else None
+    method = compare_videos if a.facts.kind is Kind.VIDEO else compare_with_frames
     best = None
     for hypothesis in _guesses(a, b):
         found = method(a, b, hypothesis)
         if found and (best is None or _is_better(found, best)):
             best = found
         # Another geometry can only help while the pictures have not been lined up well.
-        if best and (best.distance <= DOUBTFUL or best.lined_up):
+        if best and (best.relation is not Relation.VARIANT or best.lined_up):
             break
     return best
 
@@ -51,13 +51,20 @@ def _is_better(found: Evidence, best: Evidence) -> bool:
     )
 
 
-def _order(subject: Subject) -> tuple[float, str]:
-    return subject.facts.duration or 0.0, subject.key
+def _order(subject: Subject) -> tuple[float, int, str]:
+    """The shorter or smaller file is A, on whose pixels the other is drawn."""
+    return subject.facts.duration or 0.0, subject.facts.width * subject.facts.height, subject.key
+
+
+def _oriented_guesses(a: Subject, b: Subject) -> list[Hypothesis]:
+    ours, theirs = (side.signature.views[side.signature.views["turn"] >= ORIENTED] for side in (a, b))
+    return [guess for guess in hypotheses(ours, theirs, most=1) if guess.strength >= _WEAKEST_ORIENTED]
 
 
 def _guesses(a: Subject, b: Subject) -> list[Hypothesis]:
-    found = hypotheses(a.signature.views, b.signature.views)
-    sizes = [min(len(subject.signature.views), PIECE) for subject in (a, b)]
+    views = [side.signature.views[side.signature.views["turn"] < ORIENTED] for side in (a, b)]
+    found = hypotheses(views[0], views[1])
+    sizes = [min(len(each), PIECE) for each in views]
     least = _WEAKEST_HYPOTHESIS + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
     least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
     guesses = [hypothesis for hypothesis in found if hypothesis.strength >= least]

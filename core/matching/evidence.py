@@ -1,19 +1,18 @@
-"""What comparing two files showed, and the distance that follows from it."""
+"""What comparing two files showed, and the decision about them."""
 
 import json
-import math
+from base64 import b85encode
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+import numpy as np
+
+from twinsight.core.matching.network import Measurements
 from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Relation
 
 # Pairs with evidence from an earlier version are compared again.
-MATCHER_VERSION = 2
-# Each doubt is scaled so that this is where a copy ends and a look-alike begins: the default threshold.
-DOUBTFUL = DEFAULT_THRESHOLD
-# For files that are alike for a known wrong reason, such as a shared intro.
-LOOK_ALIKE = 40.0
+MATCHER_VERSION = 3
 UNRELATED = 100.0
 GRID = 16
 
@@ -28,6 +27,7 @@ class Cells(NamedTuple):
 
 
 _NO_CELLS = Cells()
+_UNMEASURED = Measurements({}, ())
 
 
 class Score(NamedTuple):
@@ -37,44 +37,47 @@ class Score(NamedTuple):
     relation: Relation
 
 
+def as_look_alike(distance: float) -> Score:
+    """For a pair that is alike for a known wrong reason, such as a shared intro. The order is kept."""
+    return Score(max(distance, round(1.5 * DEFAULT_THRESHOLD + distance / 4, 1)), Relation.VARIANT)
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """It depends on the two files alone. `distance` is before the library's templates are allowed for.
+    """It depends on the two files alone: `distance` and `relation` do not allow for the library's templates.
 
-    `a` and `b` are empty for videos that move alike, since motion is what no backdrop or logo shares.
-    `lined_up` says that most of the picture agrees, so that no other geometry would change the distance.
+    `measurements` are what the model decided on. `a` and `b` are empty for videos that move alike, since no
+    backdrop or logo shares motion. `lined_up` says that most of the picture agrees, and `mostly_shared`
+    that the segments are most of both videos.
     """
 
     alignment: Alignment
     distance: float
+    relation: Relation
+    measurements: Measurements = _UNMEASURED
     a: Cells = _NO_CELLS
     b: Cells = _NO_CELLS
     lined_up: bool = False
-
-    @property
-    def relation(self) -> Relation:
-        return Relation.EDITED if self.distance <= DOUBTFUL else Relation.VARIANT
+    mostly_shared: bool = False
 
     def to_bytes(self) -> bytes:
-        """All but the alignment, as a JSON array that starts with the distance."""
+        """A JSON array that starts with the distance. The alignment is stored apart.
+
+        It ends with the pair's measurements, as 32-bit floats cut to their upper half, in order of name.
+        """
         masks = [f"{mask:x}" for mask in (*self.a, *self.b)]
-        return json.dumps([self.distance, self.lined_up, *masks], separators=(",", ":")).encode()
+        values = np.array([value for _, value in sorted(self.measurements.pair.items())], "<f4")
+        packed = b85encode(values.view("<u2")[1::2].tobytes()).decode()
+        parts = [self.distance, self.relation, self.lined_up, self.mostly_shared, *masks, packed]
+        return json.dumps(parts, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes, alignment: Alignment) -> Self:
-        distance, lined_up, *masks = json.loads(data)
+        """Without the measurements, which scoring does not need."""
+        distance, relation, lined_up, mostly_shared, *masks, _ = json.loads(data)
         a_same, a_changed, b_same, b_changed = (int(mask, 16) for mask in masks)
-        return cls(alignment, distance, Cells(a_same, a_changed), Cells(b_same, b_changed), lined_up)
+        cells = Cells(a_same, a_changed), Cells(b_same, b_changed)
+        return cls(alignment, distance, Relation(relation), _UNMEASURED, *cells, lined_up, mostly_shared)
 
     def swapped(self) -> Self:
         return replace(self, alignment=self.alignment.swapped(), a=self.b, b=self.a)
-
-
-def distance_from(*doubts: float) -> float:
-    """The largest doubt leads, and the others add a little. Never 0, which is for identical bytes."""
-    return round(min(UNRELATED, max(0.1, math.hypot(*doubts))), 1)
-
-
-def rising(value: float, doubtful: float, power: float = 1.0) -> float:
-    """A doubt that is 0 for a value of 0, and reaches the threshold at `doubtful`."""
-    return float(DOUBTFUL * (max(value, 0.0) / doubtful) ** power)

@@ -1,4 +1,4 @@
-"""A grey picture's structure, apart from its brightness and contrast."""
+"""Small image filters and statistics, for aligning and measuring."""
 
 import cv2
 import numpy as np
@@ -44,3 +44,18 @@ def apart(a: Pixels, b: Pixels) -> Pixels:
 def middle(values: Pixels) -> float:
     """The median, at a fifth of the cost of NumPy's on arrays this small."""
     return float(np.partition(values, values.size // 2, axis=None)[values.size // 2])
+
+
+def quantiles(values: Pixels, levels: dict[str, float]) -> dict[str, float]:
+    """By name. All are 0 where there are no values."""
+    ordered = np.sort(values, axis=None) if values.size else np.zeros(1)
+    return {name: float(ordered[round(level * (len(ordered) - 1))]) for name, level in levels.items()}
+
+
+def prefixed(prefix: str, measurements: dict[str, float]) -> dict[str, float]:
+    return {f"{prefix}_{name}": value for name, value in measurements.items()}
+
+
+def box(width: float, height: float) -> Pixels:
+    """A structuring element with a middle pixel."""
+    return np.ones((round(height) | 1, round(width) | 1), np.uint8)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinsight.core.matching.evidence import DOUBTFUL, GRID, LOOK_ALIKE, Evidence, Score
+from twinsight.core.matching.evidence import GRID, Evidence, Score, as_look_alike
 from twinsight.core.matching.measure.overlap import SHORTEST_CLIP, covered
 from twinsight.core.model.alignment import Extent
 from twinsight.core.model.pairs import Relation
@@ -36,7 +36,9 @@ def concerns_templates(evidence: Evidence) -> bool:
 def template_of(works: Sequence[Evidence]) -> Template:
     """From a file's evidence as A, against one file of each different work."""
     grounds = [
-        found.a.same for found in works if found.lined_up and found.a.changed and found.distance > DOUBTFUL
+        found.a.same
+        for found in works
+        if found.lined_up and found.a.changed and found.relation is Relation.VARIANT
     ]
     cells = 0
     if len(grounds) >= _MANY:
@@ -44,7 +46,10 @@ def template_of(works: Sequence[Evidence]) -> Template:
         votes = np.unpackbits(masks.reshape(len(grounds), -1), axis=1).sum(0)
         cells = int.from_bytes(np.packbits(votes >= max(_MANY, 0.3 * len(grounds))).tobytes())
     shared = [
-        s[:2] for found in works if found.alignment.extent is Extent.OVERLAP for s in found.alignment.segments
+        s[:2]
+        for found in works
+        if found.alignment.extent is Extent.OVERLAP and not found.mostly_shared
+        for s in found.alignment.segments
     ]
     edges = sorted([(start, 1) for start, _ in shared] + [(end, -1) for _, end in shared])
     depths = np.cumsum([step for _, step in edges])
@@ -54,8 +59,7 @@ def template_of(works: Sequence[Evidence]) -> Template:
 def score(evidence: Evidence, a: Template, b: Template) -> Score:
     """The pair's distance and relation in this library."""
     if _only_template_places(evidence, a, b) or _only_template_times(evidence, a, b):
-        distance = max(evidence.distance, round(LOOK_ALIKE * 0.75 + evidence.distance / 4, 1))
-        return Score(distance, Relation.VARIANT if evidence.distance <= DOUBTFUL else evidence.relation)
+        return as_look_alike(evidence.distance)
     return Score(evidence.distance, evidence.relation)
 
 
@@ -71,8 +75,8 @@ def _only_template_places(evidence: Evidence, a: Template, b: Template) -> bool:
 
 
 def _only_template_times(evidence: Evidence, a: Template, b: Template) -> bool:
-    """A video that lies wholly in another is its copy, however many others use it too."""
-    if evidence.alignment.extent is not Extent.OVERLAP:
+    """Videos that share most of themselves are copies, however many others have that too."""
+    if evidence.alignment.extent is not Extent.OVERLAP or evidence.mostly_shared:
         return False
     segments = evidence.alignment.segments
     sides = ([s[:2] for s in segments], a.spans), ([s[2:] for s in segments], b.spans)

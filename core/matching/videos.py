@@ -1,26 +1,33 @@
 """Comparing two videos.
 
 Motion is the best evidence: another take from the same camera has the same picture, but never moves the
-same way. Where nothing moves, the pictures are inspected as photos are, and the sound decides.
+same way. Where nothing moves, the frames are looked at as photos are, and the sound decides.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from twinsight.core.matching import decision
 from twinsight.core.matching.align.canvas import Canvas
 from twinsight.core.matching.align.descriptors import DESCRIPTOR_PIXELS, Descriptors, Motion
 from twinsight.core.matching.align.frame_store import FrameStore
 from twinsight.core.matching.align.hypotheses import Hypothesis
+from twinsight.core.matching.align.pixels import large_frame, likest_frame, shrunk
 from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine, slide
 from twinsight.core.matching.align.sampling import sampled_similarity
 from twinsight.core.matching.align.temporal import COINCIDENT, SimilarityMatrix, Track
-from twinsight.core.matching.evidence import DOUBTFUL, LOOK_ALIKE, Cells, Evidence, distance_from, rising
+from twinsight.core.matching.evidence import UNRELATED, Cells, Evidence, as_look_alike
 from twinsight.core.matching.measure.audio import compare_sound
-from twinsight.core.matching.measure.overlap import extent_of, overlap_doubt
-from twinsight.core.matching.measure.pictures import Inspection, foreign_doubt
+from twinsight.core.matching.measure.footage import FrameComparisons, most_changed
+from twinsight.core.matching.measure.overlap import extent_of, is_enough_for_a_copy, is_mostly_shared
+from twinsight.core.matching.measure.pictures import Picture
+from twinsight.core.matching.network import Odds
+from twinsight.core.matching.photos import compare_stills
 from twinsight.core.matching.subject import Subject
-from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Segment, Sound
+from twinsight.core.model.alignment import Alignment, Extent, Geometry, Moment, Rect, Segment, Side, Sound
+from twinsight.core.model.files import Kind
+from twinsight.core.model.pairs import Relation
 from twinsight.core.signature.hashes import slot_times
 
 # Two geometries are the same, or could be confused, when no corner moves by more than this share of the
@@ -29,15 +36,14 @@ _SAME_GEOMETRY, _NEAR_GEOMETRY = 0.02, 0.2
 _MOST_GEOMETRIES = 4
 _MOST_LINES = 6
 _SHORTEST_SEGMENT = 1.5
-# Motion that correlates this well is the same for certain, and less than this is another take's.
-_SURE_MOTION, _DOUBTFUL_MOTION = 0.95, 0.86
-# Fast motion at another frame rate falls below that. Down to this, frames that match closely make up for it.
-_POSSIBLE_MOTION = 0.65
-# Slight motion, such as a face in a studio, is mixed with more noise.
-_POSSIBLE_SLIGHT_MOTION = 0.25
-# Frames of the main segment that are inspected closely, when its motion has settled the matter and when not.
-_INSPECTED = 2, 5
-_INSPECT_PIXELS = 8000, 12_000
+# These steer the search, and decide nothing. Motion that correlates this well needs no other geometry, this
+# well makes a further segment, and less than this is another take's in any geometry.
+_SURE_MOTION, _ALIKE_MOTION, _POSSIBLE_MOTION = 0.95, 0.86, 0.65
+# Frames of the main segment that are measured, when its motion is plainly alike or unlike, and when not.
+_MEASURED = 2, 4
+_MEASURED_PIXELS = 10_000, 16_000
+# Videos run in step when their speeds differ by less than this share.
+_SAME_SPEED = 0.01
 _FILM_STRIP = 8
 
 
@@ -53,7 +59,17 @@ class _Stretch:
 
     @property
     def convincing(self) -> bool:
-        return self.motion.any and self.motion.alike >= _DOUBTFUL_MOTION
+        return self.motion.any and self.motion.alike >= _ALIKE_MOTION
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Attempt:
+    """What the small frames show in one geometry. `by_picture_alone` is for videos with too little motion."""
+
+    evidence: Evidence
+    main: _Stretch
+    odds: Odds
+    by_picture_alone: bool
 
 
 def compare_videos(first: Subject, second: Subject, hypothesis: Hypothesis) -> Evidence | None:
@@ -71,22 +87,23 @@ def compare_videos(first: Subject, second: Subject, hypothesis: Hypothesis) -> E
     # Most copies keep the whole picture, so that is worth trying too.
     whole, off = hypothesis._replace(geometry=fitted).uncropped(a.layout.picture, b.layout.picture)
     geometries = [whole] if off <= _SAME_GEOMETRY else [fitted, whole] if off <= _NEAR_GEOMETRY else [fitted]
-    found: list[tuple[Evidence, Motion]] = []
+    attempts: list[_Attempt] = []
     while geometries:
         geometry = geometries.pop(0)
-        if result := _compare(a, b, geometry, hypothesis):
-            found.append(result)
-            evidence, motion = result
-            if motion.alike >= _SURE_MOTION:
+        if attempt := _compare(a, b, geometry, hypothesis):
+            attempts.append(attempt)
+            alike = attempt.main.motion.alike
+            if alike >= _SURE_MOTION:
                 break
-            if evidence.lined_up and motion.alike < _POSSIBLE_MOTION:
+            if attempt.evidence.lined_up and alike < _POSSIBLE_MOTION:
                 continue
-            if len(found) < _MOST_GEOMETRIES and motion.alike >= max(other.alike for _, other in found):
-                geometries += _second_thoughts(a, b, geometry, evidence.alignment)
-    return min((evidence for evidence, _ in found), key=lambda evidence: evidence.distance, default=None)
+            if len(attempts) < _MOST_GEOMETRIES and alike >= max(each.main.motion.alike for each in attempts):
+                geometries += _better_geometries(a, b, geometry, attempt.evidence.alignment)
+    best = min(attempts, key=lambda each: each.evidence.distance, default=None)
+    return _look_closely(a, b, best) if best else None
 
 
-def _second_thoughts(a: FrameStore, b: FrameStore, tried: Geometry, found: Alignment) -> list[Geometry]:
+def _better_geometries(a: FrameStore, b: FrameStore, tried: Geometry, found: Alignment) -> list[Geometry]:
     """Frames that are lined up in time give a better geometry, which may line them up better."""
     better = found.geometry
     if found.extent is not Extent.WHOLE and abs(a.duration - b.duration) <= COINCIDENT:
@@ -96,9 +113,7 @@ def _second_thoughts(a: FrameStore, b: FrameStore, tried: Geometry, found: Align
     return [] if np.allclose(better, tried, atol=_SAME_GEOMETRY / 2) else [better]
 
 
-def _compare(
-    a: FrameStore, b: FrameStore, geometry: Geometry, hypothesis: Hypothesis
-) -> tuple[Evidence, Motion] | None:
+def _compare(a: FrameStore, b: FrameStore, geometry: Geometry, hypothesis: Hypothesis) -> _Attempt | None:
     canvas = Canvas.over(a.layout, b.layout, geometry, DESCRIPTOR_PIXELS)
     if canvas is None:
         return None
@@ -110,41 +125,80 @@ def _compare(
     segments = tuple(sorted(stretch.segment for stretch in stretches))
     extent = extent_of(segments, a.duration, b.duration)
     judged = [stretch.segment for stretch in stretches if stretch is main or stretch.convincing]
-    motion, too_short = main.motion, overlap_doubt(segments, judged, extent, a.duration, b.duration)
-    settled = too_short > DOUBTFUL or (motion.plain and not _POSSIBLE_MOTION <= motion.alike < _SURE_MOTION)
-    chosen = main.track.likest(_INSPECTED[not settled])
+    motion, enough = main.motion, is_enough_for_a_copy(segments, judged, extent, a.duration, b.duration)
+    settled = not enough or (motion.plain and not _POSSIBLE_MOTION <= motion.alike < _SURE_MOTION)
+    chosen = main.track.likest(_MEASURED[not settled])
     frames = a.frames(chosen.rows), b.frames(chosen.columns)
     geometry, _ = refine(*frames, a.layout, b.layout, geometry, COARSE_TO_FINE[settled:2])
-    inspection = Inspection.of(*frames, a.layout, b.layout, geometry, _INSPECT_PIXELS[not settled])
-    if inspection is None:
+    seen = FrameComparisons.of(a, b, chosen, geometry, _MEASURED_PIXELS[not settled])
+    if seen is None:
         return None
-    doubt, by_motion = _doubt(motion, inspection)
-    doubts = [doubt, too_short, *inspection.framing_doubts()]
-    sound = Sound.NONE
-    if max(doubt, too_short) < LOOK_ALIKE:
+    measurements = seen.measurements(motion, main.track, main.segment, enough)
+    odds = decision.odds("video", measurements)
+    lost = seen.usual.lost + (extent is not Extent.WHOLE) / 2
+    score, sound = decision.decide(odds, lost=lost), Sound.NONE
+    if enough and odds.copy >= decision.WORTH_A_CLOSE_LOOK:
         sound = compare_sound(a.subject, b.subject, main.segment, still=not motion.plain)
-    if not by_motion and not motion.plain and (sound is Sound.DIFFERENT or extent is Extent.OVERLAP):
-        doubts.append(LOOK_ALIKE)
-    alignment = Alignment(geometry, *inspection.sides(), extent, segments, _moments(a, b, stretches), sound)
-    cells = (Cells(), Cells()) if by_motion or motion.plain else inspection.cells()
+    by_picture_alone = not motion.plain and not main.convincing
+    if not enough or (by_picture_alone and (sound is Sound.DIFFERENT or extent is Extent.OVERLAP)):
+        score = as_look_alike(score.distance)
+    moments = _moments(a, b, stretches)
+    alignment = Alignment(geometry, *seen.sides(), extent, segments, moments, sound, seen.differences())
+    cells = seen.usual.cells() if by_picture_alone else (Cells(), Cells())
     # An intro or a card may be shared in one geometry, and the rest in another.
-    lined_up = inspection.lined_up and main.seconds >= a.duration / 2
-    return Evidence(alignment, distance_from(*doubts), *cells, lined_up), motion
+    lined_up = seen.usual.lined_up and main.seconds >= a.duration / 2
+    mostly = is_mostly_shared(segments, a.duration, b.duration)
+    return _Attempt(
+        Evidence(alignment, *score, measurements, *cells, lined_up, mostly), main, odds, by_picture_alone
+    )
 
 
-def _doubt(motion: Motion, inspection: Inspection) -> tuple[float, bool]:
-    """How far the main segment is from a copy, and whether its motion settled that."""
-    by_picture = distance_from(*inspection.picture_doubts())
-    if not motion.any:
-        return by_picture, False
-    by_motion = min(80.0, rising(1 - motion.alike, 1 - _DOUBTFUL_MOTION, 0.8))
-    if motion.alike < _SURE_MOTION or not motion.plain:
-        # What moves may be only a shared backdrop or ticker, around different subjects.
-        foreign = sorted(found.foreign for found in inspection.found)
-        by_motion = max(by_motion, 0.9 * foreign_doubt(foreign[len(foreign) // 3]))
-    least = _POSSIBLE_MOTION if motion.plain else _POSSIBLE_SLIGHT_MOTION
-    by_picture = max(by_picture, rising(1 - motion.alike, 1 - least, 0.5 if motion.plain else 2))
-    return min(by_motion, by_picture), by_motion < DOUBTFUL
+def _look_closely(a: FrameStore, b: FrameStore, attempt: _Attempt) -> Evidence:
+    """At large frames in colour, where the two may be the same, or only their pictures say that they are
+    copies.
+    """
+    found, odds = attempt.evidence, attempt.odds
+    alignment = found.alignment
+    may_be_same = (
+        odds.same >= 1.5 * decision.WORTH_A_CLOSE_LOOK
+        and (alignment.extent, len(alignment.segments)) == (Extent.WHOLE, 1)
+        and abs(alignment.segments[0].speed - 1) < _SAME_SPEED
+        and alignment.sound is not Sound.DIFFERENT
+    )
+    if found.relation is Relation.VARIANT or not (may_be_same or attempt.by_picture_alone):
+        return found
+    closer: list[Evidence] = []
+    for times in most_changed(a, b, attempt.main.track, alignment.geometry):
+        closer.append(_compare_large_frames(a, b, alignment.geometry, *times))
+        if closer[-1].relation is not Relation.SAME and not attempt.by_picture_alone:
+            break
+    if may_be_same and all(each.relation is Relation.SAME for each in closer):
+        alignment = replace(alignment, a=Side(Rect(), Rect()), b=Side(Rect(), Rect()), differences=())
+        distance = max(each.distance for each in closer)
+        return replace(found, alignment=alignment, distance=distance, relation=Relation.SAME)
+    differences = tuple(
+        sorted((d for each in closer for d in each.alignment.differences), key=lambda d: d.a_time)
+    )
+    found = replace(found, alignment=replace(alignment, differences=differences or alignment.differences))
+    if attempt.by_picture_alone and all(each.relation is Relation.VARIANT for each in closer):
+        return replace(found, distance=min(each.distance for each in closer), relation=Relation.VARIANT)
+    return found
+
+
+def _compare_large_frames(
+    a: FrameStore, b: FrameStore, geometry: Geometry, a_time: float, b_time: float
+) -> Evidence:
+    # Every frame of the video with fewer is in the other too.
+    if (b.subject.facts.frame_rate or 0) < (a.subject.facts.frame_rate or 0):
+        return _compare_large_frames(b, a, geometry.inverse(), b_time, a_time).swapped()
+    ours = large_frame(a.subject, a_time)
+    theirs = likest_frame(b.subject, b_time, ours.pixels, geometry)
+    small = Picture(shrunk(ours.pixels), a.layout.picture), Picture(shrunk(theirs.pixels), b.layout.picture)
+    found = compare_stills(*small, geometry, lambda: (ours.pixels, theirs.pixels), {Kind.VIDEO})
+    if found is None:
+        return Evidence(Alignment(geometry), UNRELATED, Relation.VARIANT)
+    timed = (each._replace(a_time=ours.time, b_time=theirs.time) for each in found.alignment.differences)
+    return replace(found, alignment=replace(found.alignment, differences=tuple(timed)))
 
 
 def _stretches(

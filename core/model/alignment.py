@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -142,15 +142,13 @@ class Side:
 
     `picture` is its real rectangle, without borders or backdrop, and `shared` what of that the other
     file shows too. `marked` is the share of `shared` under a logo or caption that the other lacks.
-    `detail` is its fine detail as a share of the sharper side's. `tone` is the mean and the spread of its
-    red, green and blue where the two agree, in levels of 255.
+    `detail` is its fine detail as a share of the sharper side's.
     """
 
     picture: Rect
     shared: Rect
     marked: float = 0.0
     detail: float = 1.0
-    tone: tuple[float, ...] = ()
 
 
 class Moment(NamedTuple):
@@ -230,7 +228,9 @@ class Alignment:
         )
 
     def to_json(self) -> str:
-        rounded = json.loads(json.dumps(asdict(self)), parse_float=lambda text: round(float(text), 4))
+        rounded = json.loads(
+            json.dumps(self, default=_as_dict), parse_float=lambda text: round(float(text), 4)
+        )
         return json.dumps(rounded, separators=(",", ":"))
 
     @classmethod
@@ -242,7 +242,6 @@ class Alignment:
                 Rect(*side["shared"]),
                 side["marked"],
                 side["detail"],
-                tuple(side.get("tone", ())),
             )
             for side in (data["a"], data["b"])
         )
@@ -259,3 +258,8 @@ class Alignment:
                 for in_a, in_b, change, *times in data.get("differences", ())
             ),
         )
+
+
+def _as_dict(value: Alignment | Side) -> dict[str, object]:
+    """`dataclasses.asdict` would copy every part, which is a quarter of the time of storing a pair."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}

@@ -2,9 +2,9 @@
 
 import math
 
-from twinsight.core.model.alignment import Alignment, Extent, Side, Sound
+from twinsight.core.model.alignment import Alignment, Change, Extent, Side, Sound
 from twinsight.core.model.files import Facts, Kind
-from twinsight.core.model.pairs import Pair
+from twinsight.core.model.pairs import Pair, Relation
 from twinsight.core.model.text import listed
 from twinsight.core.model.timing import clock
 
@@ -37,6 +37,12 @@ def explain(pair: Pair, within: bool = True) -> str:
             else "The two have not been compared yet."
         )
 
+    if pair.relation is Relation.SAME and within:
+        heard = _SOUNDS.get(pair.alignment.sound, "")
+        return f"The same {pair.kind}, only resized, re-encoded or converted. {heard}".strip()
+    if pair.relation is Relation.VARIANT and (variant := _variant(pair.alignment, pair.kind)):
+        return variant
+
     # The sentence is about the part, or else the more edited file. From here on that one is `b`.
     alignment, a, b, first, second = pair.alignment, pair.a.facts, pair.b.facts, "A", "B"
     a_is_more_edited = len(_own_edits(alignment.a, alignment.b)) > len(_own_edits(alignment.b, alignment.a))
@@ -48,9 +54,37 @@ def explain(pair: Pair, within: bool = True) -> str:
     sentences = [f"{sentence}, {listed(edits)}." if edits else f"{sentence}."]
     if others := _own_edits(alignment.a, alignment.b):
         sentences.append(f"{first} is {listed(others)}.")
+    if alignment.differences and not (edits or others):
+        sentences.append(f"They differ in {_places(len(alignment.differences))}.")
     if sound := _SOUNDS.get(pair.alignment.sound):
         sentences.append(sound)
     return " ".join(sentences)
+
+
+def _variant(alignment: Alignment, kind: Kind) -> str | None:
+    """What most of the differing area is, for two look-alikes that run in step."""
+    if not alignment.differences or alignment.extent is not Extent.WHOLE:
+        return None
+    areas = dict.fromkeys(Change, 0.0)
+    for difference in alignment.differences:
+        areas[difference.change] += difference.a.area
+    # Where one of two lines is longer, its end is only in that file.
+    text = areas[Change.TEXT] > max(areas[Change.CONTENT], areas[Change.COLOUR])
+    change = Change.TEXT if text else max(areas, key=areas.__getitem__)
+    scene = "scene" if kind is Kind.VIDEO else "picture"
+    what = {
+        Change.TEXT: "The same form, with different text",
+        Change.COLOUR: f"The same {scene}, with different colours",
+        Change.CONTENT: f"A similar {scene}, with something else",
+        Change.ONLY_A: f"The same {scene}, with something more in A,",
+        Change.ONLY_B: f"The same {scene}, with something more in B,",
+    }[change]
+    sound = _SOUNDS.get(alignment.sound, "")
+    return f"{what} in {_places(len(alignment.differences))}. {sound}".strip()
+
+
+def _places(count: int) -> str:
+    return "1 place" if count == 1 else f"{count} places"
 
 
 def _relation(alignment: Alignment, a: Facts, b: Facts, other: str, within: bool) -> str:
@@ -81,7 +115,9 @@ def _geometry(alignment: Alignment, a: Facts, b: Facts) -> list[str]:
         edits.append(_TURNS[geometry.quarter_turns])
     if tilt >= TILT_DEGREES:
         edits.append(f"tilted {tilt:.0f}°")
-    if not math.isclose(math.hypot(*right), math.hypot(*down), rel_tol=STRETCH):
+    if geometry.perspective:
+        edits.append("seen from the side")
+    elif not math.isclose(math.hypot(*right), math.hypot(*down), rel_tol=STRETCH):
         edits.append("stretched")
     return edits
 

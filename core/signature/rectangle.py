@@ -99,7 +99,7 @@ def is_set_in(frames: Pixels, inner: Rect, outer: Rect) -> bool:
         size = len(slopes) + 1
         for edge, room, side in ((near, near - low, slopes), (1 - far, high - far, slopes[::-1])):
             at = round(edge * size) - 1
-            if room * size > 5:
+            if min(room, edge) * size > 5:
                 beyond = side[at - 4 : at - 1].mean()
                 if beyond > 0.3 and side[at - 1 : at + 2].max() < 1.8 * beyond + 1:
                     return False

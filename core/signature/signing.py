@@ -16,6 +16,7 @@ from twinsight.core.signature.borders import without_borders
 from twinsight.core.signature.hashes import dhash, phash, slot_times
 from twinsight.core.signature.rectangle import real_rectangle
 from twinsight.core.signature.signature import Signature, Signed
+from twinsight.core.signature.sketches import sketches_of
 from twinsight.core.signature.video_views import video_views
 from twinsight.core.signature.views import views_of
 
@@ -26,7 +27,7 @@ PHOTO_LONGEST = 384
 # close to the hashes of the whole, in a third of the time.
 _HASHED_HALVED_FROM = 192
 # Blob views of a photo. More survive harsher crops, and each costs 30 bytes of index.
-_PHOTO_BLOBS = 32
+_PHOTO_BLOBS, _PHOTO_ORIENTED = 32, 24
 
 
 def sign(path: Path, identity: str, decoder: Decoder = Decoder.AUTO) -> Signed:
@@ -66,7 +67,8 @@ def _sign_photo(pixels: Pixels, facts: Facts) -> Signature:
         inside = cv2.resize(inside, (inside.shape[1] // 2, len(inside) // 2), interpolation=cv2.INTER_AREA)
     small = cv2.resize(grey, fit(grey.shape[1], grey.shape[0], LONGEST), interpolation=cv2.INTER_AREA)
     picture = real_rectangle(small[None])
-    return Signature((dhash(inside),), phash(inside), picture, views_of(grey, picture, _PHOTO_BLOBS))
+    views = views_of(grey, picture, _PHOTO_BLOBS, oriented=_PHOTO_ORIENTED)
+    return Signature((dhash(inside),), phash(inside), picture, np.append(views, sketches_of(grey)))
 
 
 def _sign_video(footage: Footage, slots: list[Pixels | None]) -> Signature:

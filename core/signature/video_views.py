@@ -69,11 +69,11 @@ def _telling_frames(footage: Footage, picture: Rect) -> tuple[list[int], list[in
 
     Then any further ones.
     """
-    looks = np.array(
+    thumbnails = np.array(
         [cv2.resize(frame, (16, 16), interpolation=cv2.INTER_AREA) for frame in cut(footage.frames, picture)]
     )
-    terms = (cosines(6, 16) @ looks @ cosines(6, 16).T * np.hypot(*np.indices((6, 6)))).reshape(
-        len(looks), -1
+    terms = (cosines(6, 16) @ thumbnails @ cosines(6, 16).T * np.hypot(*np.indices((6, 6)))).reshape(
+        len(thumbnails), -1
     )
     strength = np.linalg.norm(terms, axis=1)
     terms /= strength[:, None] + 1e-6

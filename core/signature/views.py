@@ -1,9 +1,11 @@
 """Views: short codes for parts of a picture, by which its edited copies are found.
 
 Fixed views are the picture and its four corners, whatever its shape. The others are squares around its
-strongest blobs, so they cover the same things after a crop, or on a backdrop. A code is the signs of a
-view's 64 lowest cosine terms. Mirrors and quarter turns only flip and transpose those terms, so each view
-is first turned to lean one way, and remembers how.
+strongest blobs (difference of Gaussians), so they cover the same things after a crop, or on a backdrop. A
+code is the signs of a view's 64 lowest DCT terms. Mirrors and quarter turns only flip and transpose those
+terms, so each view is first brought to a standard orientation, which it records as its `turn`.
+
+Oriented views are sampled along each blob's intensity centroid, as ORB's are, so they survive any angle.
 """
 
 import cv2
@@ -13,18 +15,21 @@ from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
 from twinsight.core.signature.cosines import cosines
 from twinsight.core.signature.rectangle import cut
-from twinsight.core.signature.signature import VIEW, Signature
+from twinsight.core.signature.signature import ANGLES, ORIENTED, VIEW, Signature
 
 _SAMPLES = 20
 _TERMS = 9
 _BASIS = cosines(_TERMS, _SAMPLES).astype(np.float32)
 _ODD = np.arange(_TERMS) % 2 == 1
-# The two terms that set the lean are the same in every code. The rest are dealt out in turn, so that each of
-# an index's four chunks has its share of the steadier, lower terms.
+# The two terms that set the orientation are the same in every code. The rest are dealt out in turn, so that
+# each of an index's four chunks has its share of the steadier, lower terms.
 _CODE_ORDER = (
     np.argsort(np.hypot(*np.indices((_TERMS, _TERMS))).ravel(), kind="stable")[3:67].reshape(16, 4).T.ravel()
 )
 _GRID = (np.arange(_SAMPLES, dtype=np.float32) + 0.5) / _SAMPLES - 0.5
+_ACROSS, _DOWN = np.meshgrid(_GRID, _GRID)
+# A round window, so that a patch's centroid turns with the picture.
+_ROUND = np.exp(-8 * (_ACROSS**2 + _DOWN**2)) * (np.hypot(_ACROSS, _DOWN) < 0.5)
 _CORNER = 0.6
 
 # Blobs are sought in a picture of this many pixels, at these sizes. Smaller ones would not survive a shrunk
@@ -40,8 +45,8 @@ _VIEW_SIDE = 8.0
 _LEAST_CONTRAST = 1.0
 
 
-def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixels:
-    """The fixed views, and up to `blobs` others, of the picture in this frame."""
+def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0, oriented: int = 0) -> Pixels:
+    """The fixed views of the picture in this frame, up to `blobs` upright ones, and up to `oriented` more."""
     inside = cut(grey, picture)
     scale = (_WORK_PIXELS / inside.size) ** 0.5
     size = tuple(min(max(round(side * scale), 16), 512) for side in inside.shape[::-1])
@@ -55,14 +60,20 @@ def views_of(grey: Pixels, picture: Rect, blobs: int, time: float = 0.0) -> Pixe
     levels = _scale_space(work, len(_SIZES) if blobs else int(_level_for(work.size)) + 1)
     places = np.concatenate([fixed, _blobs(levels, blobs) if blobs else fixed[:0]]).astype(np.float32)
     patches = _patches(levels, places)
+    strongest = slice(len(fixed), len(fixed) + oriented)
+    codes, turns = _codes(patches)
+    if len(places[strongest]):
+        more_codes, more_turns = _oriented_codes(levels, places[strongest], patches[strongest])
+        codes, turns = np.append(codes, more_codes), np.append(turns, more_turns)
+        patches, places = (np.concatenate([part, part[strongest]]) for part in (patches, places))
     places = places * (2 * [picture.width, picture.height]) + [picture.left, picture.top, 0, 0]
     if picture != Rect():  # The rectangle may be a part of the picture itself, which a copy shows otherwise.
-        whole = cv2.resize(grey, (_SAMPLES, _SAMPLES), interpolation=cv2.INTER_AREA)
-        patches, places = np.concatenate([patches, whole[None]]), np.concatenate([places, fixed[:1]])
+        whole = cv2.resize(grey, (_SAMPLES, _SAMPLES), interpolation=cv2.INTER_AREA)[None].astype(np.float32)
+        patches, places = np.concatenate([patches, whole]), np.concatenate([places, fixed[:1]])
+        codes, turns = map(np.append, (codes, turns), _codes(whole))
     views = np.zeros(len(places), VIEW)
-    views["time"] = time
+    views["time"], views["code"], views["turn"] = time, codes, turns
     views["x"], views["y"], views["w"], views["h"] = places.T
-    views["code"], views["turn"] = _codes(patches)
     telling: Pixels = views[patches.std(axis=(1, 2)) >= _LEAST_CONTRAST]
     return telling
 
@@ -118,25 +129,35 @@ def _blobs(levels: Pixels, count: int) -> Pixels:
     ]
 
 
-def _patches(levels: Pixels, places: Pixels) -> Pixels:
+def _patches(levels: Pixels, places: Pixels, across: Pixels = _ACROSS, down: Pixels = _DOWN) -> Pixels:
     _, height, width = levels.shape
-    x, y, w, h = (places * np.array([width, height, width, height], np.float32)).T[..., None]
+    x, y, w, h = (places * np.array([width, height, width, height], np.float32)).T[..., None, None]
     level = np.minimum(_level_for(w * h), len(levels) - 1).astype(np.float32)
-    columns = np.clip(x + w * _GRID - 0.5, 0, width - 1)
-    rows = np.clip(y + h * _GRID - 0.5, 0, height - 1) + level * height
-    across, down = np.repeat(columns, _SAMPLES, axis=0), np.repeat(rows.reshape(-1, 1), _SAMPLES, axis=1)
-    return cv2.remap(levels.reshape(-1, width), across, down, cv2.INTER_LINEAR).reshape(
-        -1, _SAMPLES, _SAMPLES
-    )
+    columns = np.clip(x + w * across - 0.5, 0, width - 1).reshape(-1, _SAMPLES)
+    rows = (np.clip(y + h * down - 0.5, 0, height - 1) + level * height).reshape(-1, _SAMPLES)
+    sampled = cv2.remap(levels.reshape(-1, width), columns, rows, cv2.INTER_LINEAR)
+    return sampled.reshape(-1, _SAMPLES, _SAMPLES)
 
 
 def _codes(patches: Pixels) -> tuple[Pixels, Pixels]:
     terms = _BASIS @ patches @ _BASIS.T
-    lean_x, lean_y = terms[:, 0, 1], terms[:, 1, 0]
-    flip_x, flip_y, transpose = lean_x < 0, lean_y < 0, np.abs(lean_y) > np.abs(lean_x)
+    slope_x, slope_y = terms[:, 0, 1], terms[:, 1, 0]
+    flip_x, flip_y, transpose = slope_x < 0, slope_y < 0, np.abs(slope_y) > np.abs(slope_x)
     signs = (terms > 0) ^ (flip_x[:, None, None] & _ODD) ^ (flip_y[:, None, None] & _ODD[:, None])
     signs = np.where(transpose[:, None, None], signs.swapaxes(1, 2), signs)
-    bits = signs.reshape(len(signs), -1)[:, _CODE_ORDER]
-    return np.packbits(np.ascontiguousarray(bits), axis=1).view("<u8")[
-        :, 0
-    ], flip_x + 2 * flip_y + 4 * transpose
+    return _packed(signs), flip_x + 2 * flip_y + 4 * transpose
+
+
+def _oriented_codes(levels: Pixels, places: Pixels, upright: Pixels) -> tuple[Pixels, Pixels]:
+    angles = np.arctan2(*(np.tensordot(upright, _ROUND * axis) for axis in (_DOWN, _ACROSS)))
+    cos, sin = np.cos(angles)[:, None, None], np.sin(angles)[:, None, None]
+    patches = _patches(levels, places, cos * _ACROSS - sin * _DOWN, sin * _ACROSS + cos * _DOWN)
+    terms = _BASIS @ patches @ _BASIS.T
+    mirrored = terms[:, 1, 1] < 0
+    steps = np.round(angles * ANGLES / (2 * np.pi)).astype(int) % ANGLES
+    return _packed((terms > 0) ^ (mirrored[:, None, None] & _ODD[:, None])), ORIENTED + 2 * steps + mirrored
+
+
+def _packed(signs: Pixels) -> Pixels:
+    bits = np.ascontiguousarray(signs.reshape(len(signs), -1)[:, _CODE_ORDER])
+    return np.packbits(bits, axis=1).view("<u8")[:, 0]

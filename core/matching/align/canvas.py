@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.align.transforms import matrix, onto
+from twinsight.core.matching.align.transforms import geometry_of, matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 
@@ -46,22 +46,28 @@ class Canvas:
     @classmethod
     def over(cls, a: Layout, b: Layout, geometry: Geometry, most_pixels: float) -> Self | None:
         """Upright as A is, and no finer than the coarser file. None when they share next to nothing."""
-        stretch = abs(geometry.xx * geometry.yy - geometry.xy * geometry.yx)
-        if not 0.01 < stretch < 100:
+        if not abs(geometry.xx * geometry.yy - geometry.xy * geometry.yx) > 1e-4:
             return None
         shared = a.picture & geometry.inverse().rect(b.picture)
         width, height = shared.width * a.width, shared.height * a.height
-        if min(width, height) < _LEAST_SIDE:
+        if not min(width, height) >= _LEAST_SIDE:
             return None
-        scale = math.sqrt(
-            min(width * height, shared.area * stretch * b.width * b.height, most_pixels) / (width * height)
-        )
+        in_b = _stretch(matrix(geometry) @ onto(shared), 0.5, 0.5)
+        if not 0.01 < in_b / shared.area < 100:
+            return None
+        scale = math.sqrt(min(width * height, in_b * b.width * b.height, most_pixels) / (width * height))
         size = max(_LEAST_SIDE, round(width * scale)), max(_LEAST_SIDE, round(height * scale))
         to_a = onto(shared) @ _from_pixels(*size)
         to_b = matrix(geometry) @ to_a
-        inside = np.linalg.inv(onto(b.picture) @ _from_pixels(256, 256)) @ to_b
-        valid = cv2.warpAffine(_ONES, inside[:2], size, flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
-        return cls(shared, size, to_a, to_b, valid)
+        return cls(shared, size, to_a, to_b, _mask(b.picture, to_b, size))
+
+    def inside(self, in_a: Rect, in_b: Rect) -> Pixels:
+        """The mask of what lies in both rectangles, each of its own frame."""
+        return cv2.bitwise_and(_mask(in_a, self.to_a, self.size), _mask(in_b, self.to_b, self.size))
+
+    def corrected(self, correction: Pixels) -> Geometry:
+        """The geometry once B is moved: `correction` maps each pixel to where B's drawing shows it now."""
+        return geometry_of(self.to_b @ correction @ np.linalg.inv(self.to_a))
 
     def draw_a(self, frames: Pixels) -> Pixels:
         return self._draw(frames, self.to_a)
@@ -75,25 +81,46 @@ class Canvas:
         Each is halved until it is near the canvas's size, drawn too large and averaged down, so that fine
         detail does not alias.
         """
-        (xx, xy, x), (yx, yy, y) = (to_frame[:2] * [[frames.shape[2]], [frames.shape[1]]]).tolist()
-        scale, halved = math.sqrt(abs(xx * yy - xy * yx)), 1
+        to_frame = to_frame * [[frames.shape[2]], [frames.shape[1]], [1]]
+        scale, halved = math.sqrt(_stretch(to_frame, self.size[0] / 2, self.size[1] / 2)), 1
         while scale / halved >= _HALVED_FROM and min(frames.shape[1:3]) >= 2 * _LEAST_SIDE:
             frames, halved = _halved(frames), 2 * halved
         over = 2 if scale / halved >= _OVERDRAWN_FROM else 1
         # From the larger drawing's pixels to those of the frames, which are known by their middles.
-        back, step = (1 - over) / 2, over * halved
-        finer = np.array(
-            [
-                [a / step, b / step, (a + b) * back / step + c / halved - 0.5]
-                for a, b, c in ((xx, xy, x), (yx, yy, y))
-            ]
+        back, inward = (1 / over - 1) / 2, 1 / halved
+        finer = (
+            np.array([[inward, 0, -0.5], [0, inward, -0.5], [0, 0, 1]])
+            @ to_frame
+            @ np.array([[1 / over, 0, back], [0, 1 / over, back], [0, 0, 1]])
         )
-        width, height = (side * over for side in self.size)
-        drawn = np.empty((len(frames), height, width, *frames.shape[3:]), np.uint8)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        for frame, out in zip(frames, drawn, strict=True):
-            cv2.warpAffine(frame, finer, (width, height), out, flags, cv2.BORDER_REPLICATE)
+        size = self.size[0] * over, self.size[1] * over
+        each = [warp(frame, finer, size, border=cv2.BORDER_REPLICATE) for frame in frames]
+        drawn = each[0][None] if len(each) == 1 else np.array(each)
         return _halved(drawn) if over == 2 else drawn
+
+
+def warp(
+    frame: Pixels,
+    to_frame: Pixels,
+    size: tuple[int, int],
+    how: int = cv2.INTER_LINEAR,
+    border: int = cv2.BORDER_CONSTANT,
+) -> Pixels:
+    flags = how | cv2.WARP_INVERSE_MAP
+    if to_frame[2, 0] or to_frame[2, 1]:
+        return cv2.warpPerspective(frame, to_frame, size, flags=flags, borderMode=border)
+    return cv2.warpAffine(frame, to_frame[:2], size, flags=flags, borderMode=border)
+
+
+def _mask(rect: Rect, to_frame: Pixels, size: tuple[int, int]) -> Pixels:
+    return warp(_ONES, np.linalg.inv(onto(rect) @ _from_pixels(256, 256)) @ to_frame, size, cv2.INTER_NEAREST)
+
+
+def _stretch(homography: Pixels, x: float, y: float) -> float:
+    """By how much it enlarges areas at that point."""
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    determinant = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    return float(abs(determinant) / (abs(g * x + h * y + i) ** 3 + 1e-12))
 
 
 def _halved(frames: Pixels) -> Pixels:

@@ -20,7 +20,7 @@ _BLANK = 0.25
 _STILL, _STILL_SHARE = 0.6, 0.08
 _CELL = 4
 # Shares of the picture. With less, what moves may be noise or a clock; with more, it is the subject.
-_SOME_MOTION, _PLAIN_MOTION = 0.02, 0.1
+_SOME_MOTION, PLAIN_MOTION = 0.02, 0.1
 _COVERED = 0.15
 _ENOUGH_SAMPLES, _UNLIKE = 16, 0.6
 
@@ -37,7 +37,7 @@ class Motion(NamedTuple):
 
     @property
     def plain(self) -> bool:
-        return self.share >= _PLAIN_MOTION
+        return self.share >= PLAIN_MOTION
 
 
 class _Side:

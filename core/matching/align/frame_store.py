@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from twinsight.core.matching.align.canvas import Layout
+from twinsight.core.matching.align.pixels import small_photo
 from twinsight.core.matching.filters import grey
 from twinsight.core.matching.subject import Subject
 from twinsight.core.media.cache import Cache
@@ -15,7 +16,6 @@ from twinsight.core.media.frames import Frame, Pixels
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.hashes import slot_times
-from twinsight.core.signature.signing import pack_photo, read_small_photo, unpack_photo
 from twinsight.core.signature.views import picture_at
 
 # Frames are decoded and cached in tiles of this length. Shorter ones decode less, and make more files.
@@ -100,15 +100,6 @@ def nearest(known: Pixels, times: Pixels) -> Pixels:
     """For each time, the index of the closest in a sorted array."""
     indices: Pixels = np.searchsorted((known[1:] + known[:-1]) / 2, times)
     return indices
-
-
-@lru_cache(maxsize=64)
-def small_photo(subject: Subject) -> Pixels:
-    data = Cache.default().read(subject.key)
-    if data is None:
-        data = pack_photo(read_small_photo(subject.source()).pixels)
-        Cache.default().write(subject.key, data)
-    return unpack_photo(data)
 
 
 @lru_cache(maxsize=12)

@@ -7,7 +7,7 @@ import numpy as np
 from twinsight.core.matching.align.transforms import geometry_of, matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
-from twinsight.core.signature.signature import TURNS
+from twinsight.core.signature.signature import SKETCH, TURNS
 
 # Unrelated views are about 32 bits apart, and the same view in a copy about 8.
 SIMILAR_BITS = 18
@@ -16,19 +16,21 @@ PIECE = 256
 _MOST_MATCHES = 160
 _COMPARED_AT_ONCE = 1 << 18
 # Two matches agree when they put a point within this share of the frame, plus this share of their distance...
-_NEAR, _DRIFT = 0.03, 0.14
-# ...and their scales are within this ratio.
-_SCALE_RATIO = 1.3
+_NEAR, _DRIFT, _ORIENTED_DRIFT = 0.03, 0.14, 0.35
+# ...and their scales are within this ratio, and the angle between their turns has this cosine.
+_SCALE_RATIO, _COSINE = 1.3, 0.87
 
 
 class Hypothesis(NamedTuple):
-    """`anchors` are rows of a time in A, a time in B and a weight, for frames that share views; best
-    first.
+    """`anchors` are rows of a time in A, a time in B and a weight, for frames that share views; best first.
+
+    One from `oriented` views may have any angle, and is rougher.
     """
 
     geometry: Geometry
     strength: float
     anchors: Pixels
+    oriented: bool = False
 
     def uncropped(self, a: Rect, b: Rect) -> tuple[Geometry, float]:
         """The nearest geometry that lays the one picture exactly over the other.
@@ -36,7 +38,7 @@ class Hypothesis(NamedTuple):
         Also how far that moves a corner, as a share of the picture.
         """
         linear = matrix(self.geometry)[:2, :2]
-        whole = rect_to_rect(a, b, TURNS[np.tensordot(TURNS, linear).argmax()])
+        whole = rect_to_rect(a, b, TURNS[np.tensordot(TURNS[:SKETCH], linear).argmax()])
         corners = [(x, y) for x in (a.left, a.right) for y in (a.top, a.bottom)]
         apart = np.array([self.geometry.point(*corner) for corner in corners]) - [
             whole.point(*c) for c in corners
@@ -64,22 +66,21 @@ def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
     (at_a, size_a), (at_b, size_b) = _places(a), _places(b)
     turns = TURNS[b["turn"]] @ TURNS[a["turn"]].swapaxes(1, 2)
     linear = size_b[:, :, None] * turns / size_a[:, None, :]
-    way = turns.reshape(-1, 4) @ np.array([1, 3, 9, 27], np.float32)
+    ways = turns.reshape(-1, 4)
     scale = np.log(size_b.prod(1) / size_a.prod(1)) / 2
     # Where each match puts the centres of all the others, in x and in y, and how far off that is.
     from_a, from_b = (np.ascontiguousarray(at.T) - at[:, :, None] for at in (at_a, at_b))
     moved = linear @ from_a
-    agree = _lengths(moved - from_b) <= _NEAR + _DRIFT * _lengths(moved)
-    agree &= (way == way[:, None]) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
+    oriented = bool(a["turn"].max(initial=0) > SKETCH)
+    drift = _ORIENTED_DRIFT if oriented else _DRIFT
+    agree = _lengths(moved - from_b) <= _NEAR + drift * _lengths(moved)
+    agree &= (ways @ ways.T >= 2 * _COSINE) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
     found: list[Hypothesis] = []
     while len(found) < most and weights.any():
         members = agree[np.argmax((agree @ weights) * (weights > 0))] & (weights > 0)
         geometry = _fit(at_a[members], at_b[members], linear[members], weights[members])
-        found.append(
-            Hypothesis(
-                geometry, float(weights[members].sum()), _anchors(a[members], b[members], weights[members])
-            )
-        )
+        anchors = _anchors(a[members], b[members], weights[members])
+        found.append(Hypothesis(geometry, float(weights[members].sum()), anchors, oriented))
         weights = weights * ~members
     return found
 

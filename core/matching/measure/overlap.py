@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from twinsight.core.matching.evidence import LOOK_ALIKE, rising
 from twinsight.core.model.alignment import Extent, Segment
 
 # A video is held in full when no more than this is missing: the ends of a segment are known to about a
@@ -15,6 +14,8 @@ _MOSTLY = 0.7
 # An intro and an outro together can be that much of a short video, but not this much.
 _NEARLY_ALL = 0.88
 _AT_THE_END_SECONDS = 2.0
+# A stretch that is more of both videos than this is no template.
+_MOST_OF_BOTH = 0.55
 
 
 def covered(spans: Iterable[tuple[float, float]]) -> float:
@@ -42,24 +43,28 @@ def extent_of(segments: Sequence[Segment], a_duration: float, b_duration: float)
     )
 
 
-def overlap_doubt(
+def is_mostly_shared(segments: Sequence[Segment], a_duration: float, b_duration: float) -> bool:
+    a, b = map(covered, _spans(segments))
+    return a > _MOST_OF_BOTH * a_duration and b > _MOST_OF_BOTH * b_duration
+
+
+def is_enough_for_a_copy(
     segments: Sequence[Segment],
     judged: Container[Segment],
     extent: Extent,
     a_duration: float,
     b_duration: float,
-) -> float:
-    """A is the shorter video. Parts count a little, so that whole copies come first.
+) -> bool:
+    """Not if they share only an intro and outro, or less than a clip. A is the shorter video.
 
     Only the `judged` segments can make a clip. Others may be no more than a shared backdrop or ticker.
     """
-    if extent is Extent.WHOLE:
-        return 0.0
     shared = covered(segment[:2] for segment in segments)
-    if shared >= _MOSTLY * a_duration and extent is not Extent.OVERLAP:
-        return 4.0
-    if shared >= _NEARLY_ALL * a_duration:
-        return 8.0
+    if (
+        extent is Extent.WHOLE
+        or shared >= (_NEARLY_ALL if extent is Extent.OVERLAP else _MOSTLY) * a_duration
+    ):
+        return True
     inner = [
         segment
         for segment in segments
@@ -67,10 +72,8 @@ def overlap_doubt(
         and not _at_an_end(a_duration - segment.a_end, b_duration - segment.b_end)
     ]
     if len(inner) == len(segments) - 1 and shared >= _MOSTLY * a_duration:
-        return 8.0
-    clip = [segment for segment in inner if segment in judged]
-    own = max(map(covered, _spans(clip)))
-    return max(8.0, min(LOOK_ALIKE, rising(SHORTEST_CLIP / (own + 1e-6), 1.0, 2)))
+        return True
+    return max(map(covered, _spans([segment for segment in inner if segment in judged]))) >= SHORTEST_CLIP
 
 
 def _at_an_end(a_seconds: float, b_seconds: float) -> bool:

@@ -1,0 +1,133 @@
+"""How the colours of two aligned pictures differ, and the one curve that explains most of it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from twinsight.core.matching.filters import middle, quantiles
+from twinsight.core.media.frames import Pixels
+from twinsight.core.model.alignment import Rect
+
+# Pixels that a change of colour is fitted to, and measured on.
+_FITTED, _MEASURED = 800, 4000
+# A pixel is untouched within this many levels, and has a hue from this much chroma.
+_UNTOUCHED, _COLOURFUL = 6, 10
+_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]], np.float32)
+_ALL = Rect()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ToneCurve:
+    """A robust polynomial fit that gives one side the other's colours, as a filter or a vignette would.
+
+    `side` is the one to change: whichever fits better, since grey and clipping lose information. `noise` is
+    the usual error, in levels.
+    """
+
+    side: int
+    fit: Pixels
+    gain: float
+    noise: float
+
+    @classmethod
+    def of(cls, a: Pixels, b: Pixels, inside: Pixels, trusted: Pixels) -> Self:
+        """For RGB pictures. The fit is to the `inside` mask, and favours the `trusted` one."""
+        chosen = _sample(inside, _FITTED)
+        prior, rim = trusted.ravel()[chosen] + np.float32(0.05), _rim(inside.shape, _ALL)[chosen]
+        seen = [side.reshape(-1, 3)[chosen].astype(np.float32) for side in (a, b)]
+        fits = [_fit(_terms(seen[n], rim), seen[1 - n], prior) for n in (0, 1)]
+        side = int(fits[1][1] < fits[0][1])
+        # A washed-out or dark copy must not hide its differences.
+        spreads = [float(colours.mean(1).std()) for colours in seen]
+        gain = min(max(max(spreads[side], 30) / (spreads[1 - side] + 1), 1), 3)
+        return cls(side, fits[side][0], gain, fits[side][2] * gain)
+
+    def even(self, a: Pixels, b: Pixels, part: Rect = _ALL) -> tuple[Pixels, Pixels]:
+        """Both in the same colours, as floats. They may be a `part` of what was fitted."""
+        sides = [a.astype(np.float32), b.astype(np.float32)]
+        terms = _terms(sides[self.side].reshape(-1, 3), _rim(a.shape, part))
+        sides[self.side] = np.clip(terms.T @ self.fit, 0, 255).reshape(a.shape)
+        return sides[0] * self.gain, sides[1] * self.gain
+
+
+def colour_measurements(
+    pictures: tuple[Pixels, Pixels], evened: tuple[Pixels, Pixels], inside: Pixels, trusted: Pixels
+) -> dict[str, float]:
+    """A filter changes every pixel by one curve. A product in another colour leaves the rest untouched."""
+    chosen = _sample(inside, _MEASURED)
+    a, b, even_a, even_b = (_LUMA_CHROMA @ side.reshape(-1, 3)[chosen].T for side in (*pictures, *evened))
+    chroma_a, chroma_b = np.hypot(*a[1:]), np.hypot(*b[1:])
+    light, tint = np.abs(a[0] - b[0]), np.hypot(*(a - b)[1:])
+    # White or black ground is left alone by most filters too, so it says nothing.
+    subject = (np.minimum(a[0], b[0]) < 240) & (np.maximum(a[0], b[0]) > 15)
+    colourful = np.minimum(chroma_a, chroma_b) > _COLOURFUL
+    untouched, agreed = light + tint < _UNTOUCHED, subject & (trusted.ravel()[chosen] > 0)
+    levels = {"10": 0.1, "50": 0.5, "90": 0.9, "99": 0.99}
+    found = {
+        "subject": subject.mean(),
+        "untouched": _share(untouched, subject),
+        "untouched_colours": _share(untouched, colourful),
+        "untouched_chroma": _share(tint < _UNTOUCHED / 2, np.maximum(chroma_a, chroma_b) > _COLOURFUL),
+        "recoloured": _share(light + tint > 5 * _UNTOUCHED, agreed),
+        "other_hue": _share((a[1:] * b[1:]).sum(0) < 0.7 * chroma_a * chroma_b, colourful),
+        "colourful": colourful.mean(),
+        "chroma_less": min(chroma_a.mean(), chroma_b.mean()),
+        "chroma_ratio": abs(np.log((chroma_a.mean() + 1) / (chroma_b.mean() + 1))),
+        "brightness_shift": abs((a[0] - b[0]).mean()),
+        "tint_shift": np.hypot(*(a - b)[1:].mean(1)),
+        "contrast_ratio": abs(np.log((a[0].std() + 1) / (b[0].std() + 1))),
+        "light_correlation": np.vdot(a[0] - a[0].mean(), b[0]) / (len(chosen) * a[0].std() * b[0].std() + 1),
+        "brightness": (a[0] + b[0]).mean() / 2,
+    }
+    for name, values in (
+        ("light", light[subject]),
+        ("tint", tint[subject]),
+        ("light_left", np.abs(even_a[0] - even_b[0])[subject]),
+        ("tint_left", np.hypot(*(even_a - even_b)[1:])[subject]),
+    ):
+        found |= quantiles(values, {name + level: share for level, share in levels.items()})
+    # Drawn pictures, such as pages and screenshots, are mostly of one or two exact colours.
+    grounds = [np.sort(np.bincount(side[0].astype(int) // 6))[-2:].sum() / len(chosen) for side in (a, b)]
+    return found | {"ground_less": min(grounds), "ground_more": max(grounds)}
+
+
+def _share(which: Pixels, among: Pixels) -> float:
+    return float(np.count_nonzero(which & among) / (np.count_nonzero(among) + 10))
+
+
+def _sample(mask: Pixels, count: int) -> Pixels:
+    inside = np.flatnonzero(mask) if cv2.countNonZero(mask) else np.arange(mask.size)
+    return inside[:: max(1, len(inside) // count) | 1]
+
+
+def _rim(shape: tuple[int, ...], part: Rect) -> Pixels:
+    """Each pixel's squared distance from the middle."""
+    down = np.linspace(2 * part.top - 1, 2 * part.bottom - 1, shape[0], dtype=np.float32)
+    across = np.linspace(2 * part.left - 1, 2 * part.right - 1, shape[1], dtype=np.float32)
+    return (down[:, None] ** 2 + across**2).ravel()
+
+
+def _terms(colours: Pixels, rim: Pixels) -> Pixels:
+    """What a new colour may depend on: each channel and its square, a curve, and the rim."""
+    channels = np.ascontiguousarray(colours.T) / 128 - 1
+    level = channels.mean(0)
+    return np.vstack(
+        [np.ones_like(level), channels, channels * channels, level * level * level, rim * (level + 1)]
+    )
+
+
+def _fit(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, float, float]:
+    """Iteratively reweighted least squares. Also the error against the target's spread, and in levels."""
+    wanted = np.ascontiguousarray(wanted.T)
+    ridge = np.diag(np.array([1e-6] + [1e-5] * 3 + [2e-4] * 4 + [2e-3], np.float32))
+    weights = prior
+    for _ in range(4):
+        weighted = terms * weights
+        fit = np.linalg.solve(weighted @ terms.T + ridge * (weights.sum() + 1), weighted @ wanted.T)
+        miss = np.abs(np.clip(fit.T @ terms, 0, 255) - wanted).mean(0)
+        typical = middle(miss)
+        weights = prior / (1 + (miss / (2 * typical + 2)) ** 2)
+    spread = float(np.abs(wanted - wanted.mean(1, keepdims=True)).mean())
+    return fit, float(np.minimum(miss, 30).sum()) / (spread + 1), typical
