@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs this checkout on the real Windows Python and Windows wheels, under Wine.
-# Needs Debian's wine, wine64, xvfb and xdotool, and uv and micromamba.
+# Needs Debian's wine, wine64, xvfb, xdotool and fonts-dejavu-core, and uv and micromamba.
 #   packaging/wine.sh                   the tests, then the demo
 #   packaging/wine.sh tests [ARGS...]   pytest
 #   packaging/wine.sh demo              try.sh, on Qt's Windows platform
@@ -19,6 +19,7 @@ install() {
   if [ ! -d "$WINEPREFIX" ]; then
     wineboot --init
     wine winecfg -v win10
+    cp /usr/share/fonts/truetype/dejavu/*.ttf "$WINEPREFIX/drive_c/windows/Fonts"
   fi
   # Built from a copy, since setuptools keeps deleted modules in build/.
   rm -rf "$place/source" && mkdir "$place/source"
@@ -43,7 +44,7 @@ END
   wineserver --persistent=600 && wineboot </dev/null >/dev/null 2>&1 || true
 }
 
-tests() { QT_QPA_FONTDIR=/usr/share/fonts/truetype/dejavu "$place/python" -m pytest -p no:cacheprovider "$@"; }
+tests() { "$place/python" -m pytest -p no:cacheprovider "$@"; }
 demo() { packaging/try.sh "$place/twinsight"; }
 run() { "$place/twinsight" "$@"; }
 

@@ -1,6 +1,7 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,8 @@ from hypothesis import settings
 from twinsight.core.library.database import Library
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # That platform finds no fonts by itself.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -23,13 +26,13 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=sys.platform == "win32")
-def skip_without_symbolic_links(monkeypatch):
+def skip_without_symbolic_links(monkeypatch, tmp_path):
     """Windows makes them only for some users, and Wine 8 only pretends to."""
 
     def symlink(target, link, *more, real=os.symlink):
         with suppress(OSError):
             real(target, link, *more)
-        if not os.path.islink(link):
+        if not os.path.islink(link) and tmp_path in Path(link).absolute().parents:
             pytest.skip("no symbolic link can be made here")
 
     monkeypatch.setattr(os, "symlink", symlink)

@@ -1,4 +1,5 @@
 from itertools import combinations
+from os import sep
 
 import pytest
 from PySide6.QtCore import Qt
@@ -97,14 +98,14 @@ def test_a_pair_of_folders_shows_both_sides_and_one_is_merged_and_restored(
     before, screen = disk.files(), show("folders")
     page = screen.folders
     type_in(qtbot, press, "2019")
-    assert page.heading.text() == "Backup: 3 of 4 files are also in Phone/2019"
+    assert page.heading.text() == f"Backup: 3 of 4 files are also in Phone{sep}2019"
     assert [spoken(side.grid)[0].split(". ")[::3] for side in page.sides] == [
         ["own.jpg", "Only here"],
         ["new.jpg", "Only here"],
     ]
     press(Key.Key_M)
     dialog = screen.window().findChild(MergePreview)
-    assert dialog.heading.text() == "1 file (7 bytes) to move from Backup into Phone/2019"
+    assert dialog.heading.text() == f"1 file (7 bytes) to move from Backup into Phone{sep}2019"
     assert names(spoken(dialog.list)) == ["own.jpg", "0.jpg", "1.jpg", "2.jpg"]
     assert disk.files() == before
     press(Key.Key_Return)
@@ -118,7 +119,7 @@ def test_a_pair_of_folders_shows_both_sides_and_one_is_merged_and_restored(
 
 def test_ranking_a_folder_changes_the_keeper(archive, disk, show, press):
     screen = show()
-    assert screen.confirmed.reason.text().startswith("Keep 2019/0.jpg")
+    assert screen.confirmed.reason.text().startswith(f"Keep 2019{sep}0.jpg")
     press(Key.Key_P, Key.Key_Down)
     press(Key.Key_Up, control=True)
     press(Key.Key_Return)

@@ -1,10 +1,12 @@
 from itertools import combinations
+from os import sep
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from tests.rows import add_content, add_pair
+from tests.systems import MARKUP
 from twinsight.core.library import findings, keepers, labels
 from twinsight.core.library.findings import Question, Step
 from twinsight.core.model.alignment import Alignment, Change, Difference, Geometry, Rect
@@ -18,7 +20,10 @@ from twinsight.gui.groups.views import CardGrid, CardList
 
 @pytest.fixture
 def group(disk):
-    ids = disk.add("best.jpg", b"the best"), disk.add("old/<b>small.jpg", b"small", width=320, height=240)
+    ids = (
+        disk.add("best.jpg", b"the best"),
+        disk.add(f"old/{MARKUP}small.jpg", b"small", width=320, height=240),
+    )
     disk.judge(*ids)
     return ids
 
@@ -31,7 +36,7 @@ def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keep
     assert spoken(page.grid)[1].endswith("Spare. A later generation, fewer pixels")
     press(Qt.Key.Key_Right, Qt.Key.Key_K)
     page = show().confirmed
-    assert page.reason.text() == "Keep <b>small.jpg: your choice."
+    assert page.reason.text() == f"Keep {MARKUP}small.jpg: your choice."
     assert spoken(page.grid)[1].endswith("Stays. Holds what the keeper lacks: more pixels")
 
 
@@ -40,7 +45,7 @@ def test_identical_names_are_told_apart_by_their_folder(disk, show):
         disk.add(f"{folder}/a.jpg", b"same")
     assert (
         show().confirmed.reason.text()
-        == "Keep Phone/2019/a.jpg: byte-identical, not in a backup, export or download."
+        == f"Keep Phone{sep}2019{sep}a.jpg: byte-identical, not in a backup, export or download."
     )
 
 
@@ -71,7 +76,7 @@ def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(
     before, screen = disk.files(), show()
     press(Qt.Key.Key_C, shift=True)
     ((spare, keeper),) = (row.splitlines() for row in spoken(screen.window().findChild(Preview).list))
-    assert (spare.split(". ")[0], keeper.split(". ")[0]) == ("<b>small.jpg", "best.jpg")
+    assert (spare.split(". ")[0], keeper.split(". ")[0]) == (f"{MARKUP}small.jpg", "best.jpg")
     assert disk.files() == before
     press(Qt.Key.Key_Return)
     assert (list(disk.files()), screen.confirmed.keys) == (["best.jpg"], [])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.gui.conftest import PATIENCE_MS
 from tests.rows import add_content, add_pair
+from tests.systems import MARKUP
 from twinsight.core.jobs.progress import Stage
 from twinsight.core.library import backups, labels, locks
 from twinsight.core.library.database import Library
@@ -29,7 +30,7 @@ def figures(screen):
 
 def test_a_folder_is_indexed_watched_and_removed(open_window, shelf, until, qtbot):
     shelf.photo("a.jpg", 1), shelf.photo("b.jpg", 1, quality=50), shelf.photo("draft.png", 2)
-    (shelf / "<b>broken.jpg").write_text("<html>")
+    (shelf / f"{MARKUP}broken.jpg").write_text("<html>")
     (shelf / "scan.pdf").touch()
     screen = open_window(Tab.LIBRARY, [shelf.folder]).screens[Tab.LIBRARY]
     until(lambda: figures(screen) == ["0", "3", "1"] and not screen.indexing.scanning)
@@ -37,9 +38,9 @@ def test_a_folder_is_indexed_watched_and_removed(open_window, shelf, until, qtbo
     screen.footer.empty.click()
     until(lambda: screen.footer.cache.text() == "Cache: empty")
     assert not screen.strip.isVisible()
-    assert screen.problems.table.model().index(0, 0).data().endswith("<b>broken.jpg")
+    assert screen.problems.table.model().index(0, 0).data().endswith(f"{MARKUP}broken.jpg")
 
-    shelf.photo("<b>broken.jpg", 3)
+    shelf.photo(f"{MARKUP}broken.jpg", 3)
     screen.problems.retry.click()
     until(lambda: figures(screen) == ["0", "4", "0"])
     qtbot.keyClicks(screen.exclusions.pattern, "*.png\r")
