@@ -8,7 +8,7 @@ from twinsight.core.matching.measure.overlap import repeats_part_of
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
-from twinsight.core.model.alignment import Extent
+from twinsight.core.model.alignment import Extent, Geometry
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Relation
 from twinsight.core.signature.hashes import dhash_distance, slot_times
@@ -70,8 +70,9 @@ def _guesses(a: Subject, b: Subject) -> list[Hypothesis]:
     guesses = [hypothesis for hypothesis in found if hypothesis.strength >= least]
     bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
     if bits is not None and bits <= _PLAINLY_ALIKE_BITS * len(a.signature.dhashes):
-        plain = rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))
-        if not any(np.allclose(hypothesis.geometry, plain, atol=0.05) for hypothesis in guesses):
-            times = [slot_times(subject.facts.duration or 0.0)[2:5] for subject in (a, b)]
-            guesses.append(Hypothesis(plain, 0.0, np.column_stack([*times, np.ones(3)])))
+        times = [slot_times(subject.facts.duration or 0.0)[2:5] for subject in (a, b)]
+        plain = [rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))]
+        for geometry in plain + [Geometry()] * (b.facts.kind is Kind.PHOTO):
+            if not any(np.allclose(guess.geometry, geometry, atol=0.05) for guess in guesses):
+                guesses.append(Hypothesis(geometry, 0.0, np.column_stack([*times, np.ones(3)])))
     return guesses

@@ -12,7 +12,7 @@ from twinsight.core.matching.align.frame_store import FrameStore
 from twinsight.core.matching.align.hypotheses import Hypothesis
 from twinsight.core.matching.align.pixels import large_photo, likest_frame, shrunk, small_photo
 from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine
-from twinsight.core.matching.align.stills import align_stills
+from twinsight.core.matching.align.stills import align_stills, trusted_layouts
 from twinsight.core.matching.evidence import Evidence, as_look_alike
 from twinsight.core.matching.filters import grey
 from twinsight.core.matching.measure.capture import are_two_shots
@@ -29,9 +29,9 @@ from twinsight.core.model.pairs import Relation
 _FIRST_LOOK, _CLOSE_LOOK, _SMALL_PRINT = 36_000, 160_000, 1_400_000
 # Pictures that agree in less of their structure than this have nothing in common worth showing.
 _LEAST_AGREEMENT = 0.1
-# Whatever the model says, no spot of two `same` photos has this mismatch. It costs 2% of plain copies, and
-# one changed figure in small print is past it.
-_SAME_MISMATCH = 0.28
+# Whatever the model says, no spot of two `same` photos has this mismatch, plus this many times what a tenth
+# of the picture has. Harsh compression is all over; one changed figure in small print is not.
+_SAME_MISMATCH, _COMPRESSION = 0.2, 1.2
 # Searched on either side of the frame whose views match a photo's.
 _FRAME_SECONDS = 5.0
 # A photo is less like a video's nearest small frame than this only if it is not from that video.
@@ -43,6 +43,8 @@ def compare_photos(a: Subject, b: Subject, guesses: Sequence[Hypothesis]) -> Evi
     geometry = align_stills(grey(ours.pixels), grey(theirs.pixels), ours.layout, theirs.layout, guesses)
     if geometry is None:
         return None
+    in_a, in_b = trusted_layouts(ours.layout, theirs.layout, geometry)
+    ours, theirs = ours._replace(rect=in_a.picture), theirs._replace(rect=in_b.picture)
     found = compare_stills(ours, theirs, geometry, lambda: (large_photo(a), large_photo(b)))
     if found and found.relation is not Relation.VARIANT and are_two_shots(a, b):
         return replace(found, **as_look_alike(found.distance)._asdict())
@@ -106,7 +108,8 @@ def compare_stills(
         seen = seen.closer(*large(), _SMALL_PRINT if small_print else _CLOSE_LOOK)
         seen.values["videos"] = float(videos)
         odds = decision.combined(odds, decision.odds("close", seen.measurements), small_print)
-        spotless = videos or seen.values["close_fine_worst_bold"] < _SAME_MISMATCH
+        limit = _SAME_MISMATCH + _COMPRESSION * seen.values["close_fine_mismatch90"]
+        spotless = videos or seen.values["close_fine_worst_bold"] < limit
         may_be_same = (
             len(kinds) == 1 and small_print and spotless and seen.values["moved"] <= decision.UNMOVED
         )

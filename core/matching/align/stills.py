@@ -1,13 +1,15 @@
 """The best geometry for two still pictures, from the guesses that their views give."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from twinsight.core.matching.align.canvas import Layout
 from twinsight.core.matching.align.hypotheses import Hypothesis
 from twinsight.core.matching.align.keypoints import match_keypoints
 from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine
 from twinsight.core.media.frames import Pixels
-from twinsight.core.model.alignment import Geometry
+from twinsight.core.model.alignment import Geometry, Rect
 
 # From this correlation on, no other guess is tried; from the second, no perspective either.
 _LINED_UP, _EXACT = 0.6, 0.85
@@ -15,6 +17,8 @@ _LINED_UP, _EXACT = 0.6, 0.85
 _PERSPECTIVE_GAIN = 0.04
 # Keypoints take 20 ms, so oriented views must be this strong, and this share of the strongest upright ones.
 _WORTH_KEYPOINTS, _WORTH_KEYPOINTS_SHARE = 0.5, 1.0
+# Two rectangles are one picture while this share of either lies in the other.
+_ONE_PICTURE = 0.7
 
 
 def align_stills(
@@ -25,19 +29,18 @@ def align_stills(
 
     def quality(found: tuple[Geometry, float]) -> float:
         """A small patch fits more easily than a whole picture."""
-        kept = (a.picture & found[0].inverse().rect(b.picture)).area / a.picture.area
-        return float(
-            found[1] * max(kept, (b.picture & found[0].rect(a.picture)).area / b.picture.area) ** 0.5
-        )
+        return found[1] * math.sqrt(_kept(*trusted_layouts(a, b, found[0]), found[0]))
 
     best = Geometry(), 0.0
     for guess in guesses:
-        if (found := refine(*frames, a, b, guess.geometry))[1] >= RELATED:
+        if (found := refine(*frames, *trusted_layouts(a, b, guess.geometry), guess.geometry))[1] >= RELATED:
             best = max(best, found, key=quality)
         if quality(best) >= _LINED_UP:
             break
     if RELATED <= best[1] < _EXACT:
-        found = refine(*frames, a, b, best[0], COARSE_TO_FINE[1:], perspective=True)
+        found = refine(
+            *frames, *trusted_layouts(a, b, best[0]), best[0], COARSE_TO_FINE[1:], perspective=True
+        )
         best = found if found[1] >= best[1] + _PERSPECTIVE_GAIN else best
     upright = max((guess.strength for guess in guesses if not guess.oriented), default=0)
     least = max(_WORTH_KEYPOINTS, _WORTH_KEYPOINTS_SHARE * upright)
@@ -49,3 +52,18 @@ def align_stills(
     ):
         best = max(best, refine(*frames, a, b, rough, COARSE_TO_FINE[1:], perspective=True), key=quality)
     return best[0] if best[1] >= RELATED else None
+
+
+def trusted_layouts(a: Layout, b: Layout, geometry: Geometry) -> tuple[Layout, Layout]:
+    """The whole frames, if they cover each other and the rectangles that signing found do not.
+
+    On a page, signing may take one block of text for the picture, and in its copy another.
+    """
+    frames = replace(a, picture=Rect()), replace(b, picture=Rect())
+    return frames if _kept(a, b, geometry) < _ONE_PICTURE <= _kept(*frames, geometry) else (a, b)
+
+
+def _kept(a: Layout, b: Layout, geometry: Geometry) -> float:
+    """The larger of the shares of each picture that lie in the other."""
+    in_a, in_b = a.picture & geometry.inverse().rect(b.picture), b.picture & geometry.rect(a.picture)
+    return max(in_a.area / a.picture.area, in_b.area / b.picture.area)
