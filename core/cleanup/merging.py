@@ -178,11 +178,7 @@ def run(library: Library, merge: Merge, trash: Trash, job: Job | None = None) ->
         if not units:
             return outcome
         cleanup_id = journal.begin(library, merge.into, merge.source)
-        mover = _Mover(library, trash, cleanup_id, links.find(library, job))
-        if not merge.into.exists():
-            emptied.note_made(library, [merge.into])
-            merge.into.mkdir()
-        folders.add(library, merge.into)
+        mover = _Mover(library, trash, cleanup_id, merge.into, links.find(library, job))
         job.begin(Stage.MERGING, len(units))
         try:
             for done, unit in enumerate(units.values()):
@@ -196,15 +192,13 @@ def run(library: Library, merge: Merge, trash: Trash, job: Job | None = None) ->
         finally:
             if outcome.done:
                 outcome.folders = vacating.remove(library, cleanup_id, merge.subfolders)
-            else:
-                vacating.unmake(library, merge.into)
     return outcome
 
 
 class _Mover:
-    def __init__(self, library: Library, trash: Trash, cleanup_id: int, found: links.Links) -> None:
+    def __init__(self, library: Library, trash: Trash, cleanup_id: int, into: Path, found: links.Links) -> None:
         self._library, self._trash, self._id, self._links = library, trash, cleanup_id, found
-        self._companions = Companions()
+        self._companions, self._into = Companions(), into
 
     def move(self, unit: list[Move]) -> list[Entry]:
         """Move all of a unit's files, or put back those that were."""
@@ -227,6 +221,7 @@ class _Mover:
                     raise TwinsightError("It changed at the last moment")
                 carrying.follow(library, origin, place, restoring.mover(entries[-1]))
             with library.transaction():
+                folders.add(library, self._into)
                 for entry in entries:
                     restoring.reindex(library, entry, entry.origin, entry.keeper)
                 return [journal.update(library, entry, state=State.MOVED) for entry in entries]

@@ -1,6 +1,6 @@
 """Kill Twinsight at random moments of scans, verdicts, imports, clean-ups and merges.
 
-    python -m tests.benchmarks.kills [--rounds 200] [--seed 0]
+    python -m tests.benchmarks.kills [--rounds 200] [--seed 0] [--work merges]
 
 A round passes if the library is sound, holds every acknowledged verdict and no half import, a resumed
 scan gives the undisturbed result, every moved file and folder can be restored, and no process is left behind.
@@ -21,13 +21,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--work", choices=WORKS, help="only this kind")
     options = parser.parse_args()
     rng, rounds, passed, verdicts = random.Random(options.seed), Counter(), Counter(), 0
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{name}_HOME": scratch for name in ("CACHE", "CONFIG", "DATA", "STATE")})
         trial = Trial(Path(scratch).resolve())
         for number in range(options.rounds):
-            work = WORKS[number % len(WORKS)]
+            work = options.work or WORKS[number % len(WORKS)]
             rounds[work] += 1
             try:
                 verdicts += trial.round(work, rng)

@@ -215,3 +215,11 @@ def test_an_albums_name_moves_with_its_last_photo_and_an_excluded_companion_with
         "part/metadata.json",
         "no photos/metadata.json",
     }
+
+
+def test_a_new_folder_outside_the_library_joins_it_until_the_merge_is_restored(disk):
+    disk.add("old/a.jpg", b"a")
+    merge(disk, "old", disk.elsewhere / "All")
+    assert folders.paths(disk.library) == [disk.elsewhere / "All"]
+    assert not disk.restore().left
+    assert (folders.paths(disk.library), os.listdir(disk.elsewhere)) == ([disk.root], [])
