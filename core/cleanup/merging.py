@@ -196,7 +196,9 @@ def run(library: Library, merge: Merge, trash: Trash, job: Job | None = None) ->
 
 
 class _Mover:
-    def __init__(self, library: Library, trash: Trash, cleanup_id: int, into: Path, found: links.Links) -> None:
+    def __init__(
+        self, library: Library, trash: Trash, cleanup_id: int, into: Path, found: links.Links
+    ) -> None:
         self._library, self._trash, self._id, self._links = library, trash, cleanup_id, found
         self._companions, self._into = Companions(), into
 

@@ -11,7 +11,7 @@ from twinsight.core.cleanup import carrying, moving, vacating
 from twinsight.core.cleanup.moving import Mover
 from twinsight.core.cleanup.trash import Trash
 from twinsight.core.jobs.progress import Cancelled, Job, Stage
-from twinsight.core.library import contents, emptied, files, journal, locks
+from twinsight.core.library import contents, emptied, files, folders, journal, locks
 from twinsight.core.library.database import Library
 from twinsight.core.library.journal import Entry, State
 from twinsight.core.media import identity
@@ -91,6 +91,8 @@ def restore(
         for folder in emptied.by(library, cleanup_id) if units is None else ():
             with suppress(TwinsightError, OSError):  # These had no file of their own.
                 vacating.make_again(library, folder)
+        if any(entry.merged for entry in outcome.done):
+            folders.forget_vacated(library)
     return outcome
 
 

@@ -66,5 +66,3 @@ def unmake(library: Library, folder: Path) -> None:
             if os.path.lexists(above):
                 above.rmdir()
             emptied.forget(library, above)
-            if above in folders.paths(library):
-                folders.forget_vacated(library)

@@ -80,7 +80,7 @@ def give_selected(
 
 
 def confirmable(library: Library, relations: tuple[Relation, ...] = SAFE) -> list[PairKey]:
-    """The pairs that need no look. Those that would contradict a verdict, by any chain, do need one."""
+    """The pairs that need no look. A chain that would contradict a verdict, or join two variants, does."""
     labelled = links.every(library)
     before = Groups(labelled)
     new = [
@@ -89,7 +89,8 @@ def confirmable(library: Library, relations: tuple[Relation, ...] = SAFE) -> lis
         for link in links.related(library, relation)
         if not link.verdict and before.inferred(PairKey(link.a, link.b)) is not Verdict.DISTINCT
     ]
-    after = Groups([*labelled, *new])
+    variants = (link for link in links.related(library, Relation.VARIANT) if not link.verdict)
+    after = Groups([*labelled, *new, *(link._replace(verdict=Verdict.DISTINCT) for link in variants)])
     return [PairKey(link.a, link.b) for link in new if link.a == link.b or not after.is_disputed(link.a)]
 
 

@@ -88,3 +88,13 @@ def test_the_mark_is_exported_and_imported(library, found, run, tmp_path):
     labels.undo(library), labels.undo(library)
     run("import-labels", table)
     assert [label.in_bulk for label in labels.every(library)] == [True, True, False]
+
+
+def test_two_shots_of_a_burst_are_not_joined_through_a_small_copy_that_looks_like_both(library, run):
+    one, other, small, a, b = (add_content(library, f"/{n}.jpg") for n in range(5))
+    add_pair(library, one, other, relation=Relation.VARIANT)
+    *_, plain = (
+        add_pair(library, *two, relation=Relation.SAME) for two in ((one, small), (other, small), (a, b))
+    )
+    run("confirm")
+    assert [label.key for label in labels.every(library)] == [plain]
