@@ -48,7 +48,7 @@ _FILM_STRIP = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Stretch:
+class _SharedSegment:
     segment: Segment
     track: Track
     motion: Motion
@@ -67,7 +67,7 @@ class _Attempt:
     """What the small frames show in one geometry. `by_picture_alone` is for videos with too little motion."""
 
     evidence: Evidence
-    main: _Stretch
+    main: _SharedSegment
     odds: Odds
     by_picture_alone: bool
 
@@ -203,12 +203,12 @@ def _compare_large_frames(
 
 def _stretches(
     a: FrameStore, b: FrameStore, descriptors: Descriptors, similarity: SimilarityMatrix
-) -> list[_Stretch]:
+) -> list[_SharedSegment]:
     """The segments along the best line.
 
     If they move alike, others may lie along further lines: after a cut.
     """
-    found: list[_Stretch] = []
+    found: list[_SharedSegment] = []
     open_rows = np.ones(len(a.times), bool)
     for _ in range(_MOST_LINES):
         line = similarity.best_line(open_rows)
@@ -221,7 +221,7 @@ def _stretches(
             if end - start >= min(_SHORTEST_SEGMENT, a.duration / 2) and inside.any():
                 part = track.only(inside)
                 if open_rows[part.rows].mean() > 0.5:
-                    new.append(_Stretch(line.segment(start, end), part, descriptors.motion(part)))
+                    new.append(_SharedSegment(line.segment(start, end), part, descriptors.motion(part)))
         convincing = [stretch for stretch in new if stretch.convincing]
         if not convincing:
             return found or new
@@ -233,7 +233,7 @@ def _stretches(
     return found
 
 
-def _moments(a: FrameStore, b: FrameStore, stretches: list[_Stretch]) -> tuple[Moment, ...]:
+def _moments(a: FrameStore, b: FrameStore, stretches: list[_SharedSegment]) -> tuple[Moment, ...]:
     ordered = sorted(stretches, key=lambda stretch: stretch.segment)
     track = Track(*map(np.concatenate, zip(*(stretch.track for stretch in ordered), strict=True)))
     track = track.likest(_FILM_STRIP)

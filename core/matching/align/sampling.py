@@ -14,7 +14,7 @@ _PARTS = 10
 _ENOUGH_PARTS = 7
 _SAME_FRAME = 0.9
 # How many unknown parts each round looks into: few at first, since a look-alike shows at once. The later
-# rounds each halve the doubt about where segments end, at the first few gaps.
+# rounds each halve the uncertainty of where segments end, at the first few gaps.
 _PROBES = 2, 3, _PARTS, _PARTS, 0, 0, 0, 0
 _MOST_GAPS = 3
 # With no two samples this alike, the views met by chance.
