@@ -59,6 +59,7 @@ def take(window, media):
     settle(window)
 
     actions[Command.LOOK_LIGHT].trigger()
+    window.show_tab(Tab.GROUPS)
     save(window, "summary")
     actions[Command.LOOK_DARK].trigger()
 

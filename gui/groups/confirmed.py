@@ -196,8 +196,8 @@ class ConfirmedPage(Page[Listed, Shown]):
             status = Status("Contradiction to settle", "warning", "bad")
         else:
             status = Status(wording.capitalised(group.reason), "star")
-            if any(totals.needs_look(spare) for spare, _ in item.spares):
-                status = Status(NEEDS_A_LOOK, "warning", "doubt")
+            if any(_stays(spare) and totals.needs_look(spare) for spare, _ in item.spares):
+                status = Status("A spare has to stay", "lock", "doubt")
         if not group.keeper:
             return Card("No file left", ("",), status)
         gain = f"{wording.size(item.gain)} to gain" if item.gain else "nothing to remove"

@@ -57,13 +57,17 @@ _MEANINGS = {
 
 @dataclass(frozen=True, slots=True)
 class _Survey:
-    """`samples` are by relation, and `trees` are the names of those that have files."""
+    """`samples` are by relation, and `trees` are the names of those that have files.
+
+    `to_judge` are the waiting copies that cannot be confirmed in bulk.
+    """
 
     files: int
     size: int
     found: list[Found]
     samples: list[list[Pair]]
     confirmable: int
+    to_judge: list[PairKey]
     spares: int
     gain: int
     trees: list[str]
@@ -75,11 +79,13 @@ def _survey(library: Library) -> _Survey:
     spread = ((each.waiting or each.pairs) for each in found)
     samples = [pairs.load(library, keys[:: max(len(keys) // SAMPLES, 1)][:SAMPLES]) for keys in spread]
     settled = [group for group in groups if not group.disputed]
+    safe = set(summary.confirmable(library))
     return _Survey(
         *folders.total(library),
         found,
         samples,
-        len(summary.confirmable(library)),
+        len(safe),
+        [key for each in found[:-1] for key in each.waiting if key not in safe],
         sum(group.spares for group in settled),
         sum(group.gain for group in settled),
         [trees.name(tree) for tree in trees.tops if folders.count(library, tree).files],
@@ -237,8 +243,7 @@ class SummaryPage(Lazy):
 
     def _review(self) -> None:
         if self.survey:
-            waiting = self.survey.found[summary.RELATIONS.index(Relation.EDITED)].waiting
-            self.context.review(Selection("Edited pairs", keys=tuple(waiting)))
+            self.context.review(Selection("Pairs to judge", keys=tuple(self.survey.to_judge)))
 
     def _follow_scan(self, scanning: bool) -> None:
         self._scanning = scanning
@@ -266,7 +271,7 @@ class SummaryPage(Lazy):
         self.subtitle.setText(space + " A scan is running, and may find more." * self._scanning)
         for found, samples in zip(survey.found, survey.samples, strict=True):
             self.kinds[found.relation].show_found(found, samples)
-        self._show_steps(survey, len(copies[-1].waiting))
+        self._show_steps(survey, len(survey.to_judge))
         self.summary_changed.emit()
 
     def _show_steps(self, survey: _Survey, edits: int) -> None:

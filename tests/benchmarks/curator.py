@@ -107,7 +107,7 @@ class Curator:
 
     def judge_edits(self):
         review, page = self.window.screens[Tab.REVIEW], self.groups.overview
-        waiting = set(page.survey.found[2].waiting)
+        waiting = set(page.survey.to_judge)
         self.click(page.review.button)
         while waiting:
             self.until(
