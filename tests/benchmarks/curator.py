@@ -107,22 +107,21 @@ class Curator:
 
     def judge_edits(self):
         review, page = self.window.screens[Tab.REVIEW], self.groups.overview
-        waiting = set(page.survey.to_judge)
+        keys, judged = self.context.key_queue, set()
         self.click(page.review.button)
-        while waiting:
-            self.until(
-                lambda: (
-                    self.context.key_queue.idle
-                    and self.context.key_queue.pair_shown
-                    and review.comparison.card
-                    and review.comparison.card.pair.key in waiting
-                )
-            )
-            pair = review.comparison.card.pair
-            waiting.remove(pair.key)
+        self.rest()
+
+        def on_show():
+            card = review.comparison.card
+            return card.pair if card and keys.pair_shown and card.pair.key not in judged else None
+
+        # Some pairs follow from earlier verdicts, and are never shown.
+        while review.model.queue.next_waiting() is not None:
+            self.until(on_show)
+            judged.add((pair := on_show()).key)
             self.press("A" if len({self.shot_of[path] for path in pair.paths}) == 1 else "X", counted=False)
             self.verdicts += 1
-        self.until(lambda: self.context.key_queue.idle)
+            self.until(lambda: keys.idle)
         self.press("Ctrl+3")
 
     def browse(self):
