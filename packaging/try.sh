@@ -5,7 +5,7 @@
 set -euo pipefail
 app=$(realpath "$1")
 home=$(mktemp -d)
-export XDG_{DATA,CONFIG,CACHE,STATE}_HOME=$home WIN_PD_OVERRIDE_LOCAL_APPDATA=$home
+export XDG_{DATA,CONFIG,CACHE,STATE}_HOME=$home WIN_PD_OVERRIDE_LOCAL_APPDATA=Z:$home  # The last is for Wine.
 library=$home/try.sqlite
 cd "$home"
 

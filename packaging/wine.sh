@@ -9,8 +9,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 place=${TWINSIGHT_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/twinsight-wine}
-# Wine 8's own C runtime lacks functions that NumPy needs. Mono and Gecko would only ask to be downloaded.
-export WINEPREFIX=$place/prefix WINEDEBUG=-all WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml='
+# With Wine 8's own C runtimes NumPy fails, and LibRaw gives wrong pixels.
+# Mono and Gecko would only ask to be downloaded.
+export WINEPREFIX=$place/prefix WINEDEBUG=-all WINEDLLOVERRIDES='ucrtbase,vcomp140,msvcp140,vcruntime140=n,b;mscoree=;mshtml='
 
 install() {
   if [ ! -d "$place/win" ]; then
@@ -44,7 +45,7 @@ END
   wineserver --persistent=600 && wineboot </dev/null >/dev/null 2>&1 || true
 }
 
-tests() { "$place/python" -m pytest -p no:cacheprovider "$@"; }
+tests() { "$place/python" -m pytest -p no:cacheprovider --timeout 900 "$@"; }
 demo() { packaging/try.sh "$place/twinsight"; }
 run() { "$place/twinsight" "$@"; }
 

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.commands import twinsight
-from tests.core.cleanup.cases import CASES, Folder
+from tests.core.cleanup.cases import CASES, Folder, a_link_to_a_spare
 from tests.disk import tree
+from tests.systems import WINE
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +29,7 @@ def archive(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("DATA", "CACHE", "STATE"):
             patch.setenv(f"XDG_{name}_HOME", str(root / name))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(root))
         twinsight("scan", media, *library)
         twinsight("import-labels", root / "labels.csv", *library)
         found = SimpleNamespace(folders=folders, before=tree(media), plan=twinsight("cleanup", *library).rows)
@@ -45,6 +47,8 @@ def archive(tmp_path_factory):
 
 @pytest.mark.parametrize("build", CASES, ids=lambda build: build.__name__)
 def test_the_right_file_is_kept_and_nothing_is_lost(archive, build):
+    if WINE and build is a_link_to_a_spare:
+        pytest.skip("Wine 8 makes no symbolic links")
     folder = archive.folders[build]
     rows = {
         Path(row["path"]).relative_to(folder.path).as_posix(): row

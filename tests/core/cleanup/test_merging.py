@@ -132,6 +132,7 @@ def test_an_emptied_folder_of_the_library_goes_and_comes_back_as_it_was(disk):
     disk.add("phone/a.jpg", b"same"), disk.add("drive/backup/2019/a.jpg", b"same")
     roots = folders.add(disk.library, disk.root / "drive/backup", disk.root / "phone")
     (disk.root / "drive/backup/2019").chmod(0o700)
+    mode = (disk.root / "drive/backup/2019").stat().st_mode
     assert disk.clean().folders == 2
     assert (os.listdir(disk.root / "drive"), folders.paths(disk.library)) == ([], roots[1:])
     unplugged = (disk.root / "drive").rename(disk.root / "unplugged")
@@ -140,7 +141,7 @@ def test_an_emptied_folder_of_the_library_goes_and_comes_back_as_it_was(disk):
     (disk.root / "drive").rmdir()
     unplugged.rename(disk.root / "drive")
     assert not disk.restore().left
-    assert (folders.paths(disk.library), (roots[0] / "2019").stat().st_mode & 0o777) == (roots, 0o700)
+    assert (folders.paths(disk.library), (roots[0] / "2019").stat().st_mode) == (roots, mode)
 
 
 @pytest.mark.parametrize("during", ["merge", "restore"])

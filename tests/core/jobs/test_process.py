@@ -21,7 +21,7 @@ def crash(job):
 
 def test_an_import_in_its_own_process_gives_its_result_or_its_message(library, tmp_path):
     work = partial(call_with, library.path, importing.run, table=tmp_path / "cars.csv")
-    with pytest.raises(TwinsightError, match="No such file"):
+    with pytest.raises(TwinsightError, match=r"No such file|not found|cannot find"):
         run_in_process(work, Job())
     (tmp_path / "cars.csv").write_text("source,id\nsite,7\n")
     assert [outcome.id for outcome in run_in_process(work, Job()).outcomes] == ["7"]

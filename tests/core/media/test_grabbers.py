@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.media import film, write_video
+from tests.systems import WINDOWS
 from twinsight.core.media.video import open_video
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder
@@ -81,7 +82,7 @@ def test_pixels_are_square(tmp_path, decoder):
         assert opened.frame_at(0).pixels.shape == (120, 240, 3)
 
 
-@pytest.mark.parametrize("name", ["concat:a|b.mp4", "100%d.mp4", "latin-\udce9.mp4"])
+@pytest.mark.parametrize("name", ["100%d.mp4", *([] if WINDOWS else ["concat:a|b.mp4", "latin-\udce9.mp4"])])
 def test_a_name_is_only_a_name(tmp_path, video, decoder, name):
     (tmp_path / name).write_bytes(video.read_bytes())
     with open_video(tmp_path / name, decoder) as opened:

@@ -126,7 +126,9 @@ def test_ranking_a_folder_changes_the_keeper(archive, disk, show, press):
     screen.window().activateWindow()
     press(Key.Key_Home)
     assert keepers.preferred(disk.library) == [disk.root / "Backup"]
-    assert screen.confirmed.reason.text() == "Keep trip/0.jpg: byte-identical, in a folder that you prefer."
+    assert (
+        screen.confirmed.reason.text() == f"Keep trip{sep}0.jpg: byte-identical, in a folder that you prefer."
+    )
 
 
 def test_groups_are_searched_sorted_filtered_and_cleaned_several_at_once(

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from tests.rows import add_content, add_pair
-from tests.systems import MARKUP
+from tests.systems import MARKUP, not_on_wine
 from twinsight.core.library import findings, keepers, labels
 from twinsight.core.library.findings import Question, Step
 from twinsight.core.model.alignment import Alignment, Change, Difference, Geometry, Rect
@@ -70,6 +70,7 @@ def test_a_second_copy_is_kept_too_and_what_differs_is_marked(disk, group, show,
     assert len(disk.plan().going) == 1
 
 
+@not_on_wine("it has no Recycle Bin")
 def test_a_clean_up_is_previewed_carried_out_and_restored_from_the_keyboard(
     disk, group, show, press, home, spoken
 ):
@@ -105,6 +106,7 @@ def test_a_spare_that_fails_the_last_check_is_shown_with_the_reason(disk, group,
     assert len(disk.files()) == 2
 
 
+@not_on_wine("it has no Recycle Bin")
 def test_the_preview_says_what_a_spare_holds_and_lets_the_curator_accept_that(disk, group, show, press):
     disk.look(*reversed(group), "sound from 0:26 to 0:30")
     screen = show()
@@ -197,6 +199,7 @@ def test_a_cluster_too_large_for_the_window_is_shown_to_its_end_before_it_is_con
     assert len(labels.every(library)) == 39
 
 
+@not_on_wine("it has no Recycle Bin")
 def test_a_spare_becomes_the_keeper_from_the_preview_and_the_rest_of_the_plan_stays(disk, group, show, press):
     disk.add("a.jpg", b"twin"), disk.add("b.jpg", b"twin")
     show()

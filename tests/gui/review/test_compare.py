@@ -10,6 +10,7 @@ from tests.core.cleanup.cases import packet
 from tests.gui.review.conftest import add_file, add_pairs, add_photo
 from tests.media import film, scene, tune, write_photo, write_video
 from tests.rows import VIDEO, add_pair
+from tests.systems import not_on_windows
 from twinsight.core.model.alignment import (
     Alignment,
     Change,
@@ -156,6 +157,7 @@ def test_flicker_wipe_and_difference_show_both_files_in_one_place(opposites, sit
     assert sit_down().stage.lens.view == "wipe"
 
 
+@not_on_windows("its names are Unicode, and hold no angle brackets")
 def test_differing_facts_and_the_better_copy_are_marked_and_names_stay_text(library, sit_down, qtbot):
     name = os.fsdecode(b"<b>caf\xe9.png")
     add_pair(library, add_photo(library, name, scene(1, (80, 60))), add_photo(library, "big.png", scene(1)))
