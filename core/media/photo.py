@@ -146,8 +146,9 @@ def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> 
         source.seek(0)
         image = open_image(io.BytesIO(without_fine_scans(source.read())))
         image.draft(None, fit(*size, longest))
-    damaged = _load(image)
-    shown = _shrink(colour.eight_bit(image), longest, draft)
+    quick = _from_tiles(image, source, longest, draft)
+    damaged = not quick and _load(image)
+    shown = quick or _shrink(colour.eight_bit(image), longest, draft)
     if transfer:
         shown = Image.fromarray(colour.tone_mapped(np.asarray(shown.convert("RGB")), transfer))
     else:
@@ -156,6 +157,18 @@ def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> 
     shown, size = (shown, image.size) if image.format in ("TIFF", "JXL") else _turned(shown, size, exif)
     facts = Facts(Kind.PHOTO, *size, image.format or "", damaged=damaged, **_camera(exif))  # type: ignore[arg-type]
     return Photo(np.asarray(shown), facts)
+
+
+def _from_tiles(
+    image: ImageFile.ImageFile, source: BinaryIO, longest: int | None, draft: bool
+) -> Image.Image | None:
+    """Shrinking by half or more hides what the quick way leaves out."""
+    if image.format != "HEIF" or image.mode != "RGB" or not longest or max(image.size) < 2 * longest:
+        return None
+    from twinsight.core.media import heif_tiles  # It loads FFmpeg.
+
+    source.seek(0)
+    return heif_tiles.shrunk(source.read(), fit(*image.size, longest), from_thumbnail=draft)
 
 
 def _turned(
