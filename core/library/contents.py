@@ -103,10 +103,8 @@ def load(library: Library, ids: Iterable[int]) -> dict[int, Content]:
         f"SELECT id, fingerprint, digest, size, last_path, {_FACTS} FROM contents WHERE id IN {WANTED}",
         wanted,
     ):
-        kind, width, height, codec, duration, rate, sound, damaged, camera, taken = row
-        facts = Facts(
-            Kind(kind), width, height, codec, duration, rate, bool(sound), bool(damaged), camera, taken
-        )
+        kind, width, height, codec, duration, rate, sound, damaged, *rest = row
+        facts = Facts(Kind(kind), width, height, codec, duration, rate, bool(sound), bool(damaged), *rest)
         held = tuple(paths[content_id])
         path = held[0] if held else to_path(last_path)
         found[content_id] = Content(content_id, fingerprint, digest, size, facts, path, held)

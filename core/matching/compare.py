@@ -5,6 +5,7 @@ import numpy as np
 from twinsight.core.matching.align.hypotheses import PIECE, Hypothesis, hypotheses, rect_to_rect
 from twinsight.core.matching.evidence import Evidence
 from twinsight.core.matching.measure.overlap import repeats_part_of
+from twinsight.core.matching.pages import compare_pages
 from twinsight.core.matching.photos import compare_photos, compare_with_frames
 from twinsight.core.matching.subject import Subject
 from twinsight.core.matching.videos import compare_videos
@@ -28,6 +29,8 @@ def compare(a: Subject, b: Subject) -> Evidence | None:
     if _order(b) < _order(a):
         found = compare(b, a)
         return found and found.swapped()
+    if b.facts.kind is Kind.PHOTO and max(a.facts.pages, b.facts.pages) > 1:
+        return compare_pages(a, b, compare)
     if b.facts.kind is Kind.PHOTO:
         guesses = [*_guesses(a, b), *_oriented_guesses(a, b)]
         return compare_photos(a, b, guesses) if guesses else None

@@ -17,6 +17,7 @@ class Subject:
     signature: Signature
     decoder: Decoder = Decoder.AUTO
     digest: str | None = None
+    page: int = 0
 
     @cached_property
     def key(self) -> str:

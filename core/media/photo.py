@@ -5,7 +5,9 @@ import math
 import re
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -15,6 +17,7 @@ from PIL import ExifTags, Image, ImageFile, PngImagePlugin, UnidentifiedImageErr
 
 from twinsight.core.media import colour, formats, jpeg_xl
 from twinsight.core.media.frames import BROKEN, Pixels, check_size, fit
+from twinsight.core.media.pages import frames_of_pages
 from twinsight.core.media.progressive import without_fine_scans
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
@@ -32,6 +35,7 @@ _TGA_HEADER = re.compile(
 )
 _HIGH_RANGE_HEADER = re.compile(rb"(?:cICP.|colrnclx...)([\x10\x12])", re.DOTALL)
 _HEADER_BYTES = 64 * 1024
+_ANIMATIONS = ("GIF", "PNG", "AVIF", "WEBP")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -52,22 +56,50 @@ class NotAPhotoError(UnreadableError):
     """The bytes are no still picture, and may be a video."""
 
 
+class Care(Enum):
+    """How faithfully a photo is shrunk."""
+
+    EXACT = auto()
+    DRAFT = auto()  # More roughly: quicker, and as good for comparing.
+    GLANCE = auto()  # It may be the file's own thumbnail, which is good enough to sign.
+
+
 class Photo(NamedTuple):
     pixels: Pixels
     facts: Facts
 
 
-def read_photo(path: Path, longest: int | None = None, draft: bool = False, managed: bool = True) -> Photo:
+def read_photo(
+    path: Path, longest: int | None = None, care: Care = Care.EXACT, managed: bool = True, page: int = 0
+) -> Photo:
     """Decode no more than is needed for `longest` pixels on the long side.
 
-    A draft is shrunk more roughly: quicker, and as good for signing and comparing. Unless `managed`, a
-    colour profile is ignored, which leaves the stored values as they are.
+    Unless `managed`, a colour profile is ignored, which leaves the stored values as they are.
     """
+    (photo,) = _read_pages(path, longest, care, managed, slice(page, page + 1))
+    return photo
+
+
+def read_pages(path: Path, longest: int, care: Care) -> list[Photo]:
+    return _read_pages(path, longest, care, True, slice(None))
+
+
+def _read_pages(path: Path, longest: int | None, care: Care, managed: bool, pages: slice) -> list[Photo]:
     with open_source(path) as source, warnings.catch_warnings(action="ignore"):
         try:
             if is_raw(path, source):
-                return _read_raw(source, longest)
-            return _read(source, longest, draft, managed)
+                return [_read_raw(source, longest)]
+            image = open_image(source)
+            check_size(*image.size)
+            if image.format in _ANIMATIONS and getattr(image, "is_animated", False):
+                raise NotAPhotoError("It is an animation.")
+            frames, photos = frames_of_pages(image), []
+            for frame in frames[pages]:
+                if frame != image.tell():
+                    image.seek(frame)
+                pixels, facts = _read(image, source, longest, care, managed)
+                photos.append(Photo(pixels, replace(facts, pages=len(frames))))
+            return photos
         except UnidentifiedImageError as error:
             raise NotAPhotoError("It is damaged, or not a photo in a known format.") from error
         except BROKEN as error:
@@ -121,24 +153,9 @@ def transfer_of(image: ImageFile.ImageFile, source: BinaryIO) -> int | None:
     return transfer if transfer in colour.HIGH_RANGE else None
 
 
-def _check_still(image: ImageFile.ImageFile) -> None:
-    """Refuse animations and documents. Further pictures in a JPEG or HEIF are only depth maps or a burst."""
-    if not getattr(image, "is_animated", False):
-        return
-    if image.format in ("GIF", "PNG", "AVIF", "WEBP"):
-        raise NotAPhotoError("It is an animation.")
-    if image.format == "TIFF":
-        first = image.size
-        image.seek(1)
-        if 2 * max(image.size) > max(first) and not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
-            raise UnreadableError("It is a document of several pages, which is not supported.")
-        image.seek(0)
-
-
-def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> Photo:
-    image = open_image(source)
-    check_size(*image.size)
-    _check_still(image)
+def _read(
+    image: ImageFile.ImageFile, source: BinaryIO, longest: int | None, care: Care, managed: bool
+) -> Photo:
     size = image.size
     exif, transfer = exif_of(image), transfer_of(image, source)
     image.draft(None, fit(*size, longest))
@@ -146,9 +163,9 @@ def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> 
         source.seek(0)
         image = open_image(io.BytesIO(without_fine_scans(source.read())))
         image.draft(None, fit(*size, longest))
-    quick = _from_tiles(image, source, longest, draft)
+    quick = _from_tiles(image, source, longest, care)
     damaged = not quick and _load(image)
-    shown = quick or _shrink(colour.eight_bit(image), longest, draft)
+    shown = quick or _shrink(colour.eight_bit(image), longest, care is not Care.EXACT)
     if transfer:
         shown = Image.fromarray(colour.tone_mapped(np.asarray(shown.convert("RGB")), transfer))
     else:
@@ -160,15 +177,17 @@ def _read(source: BinaryIO, longest: int | None, draft: bool, managed: bool) -> 
 
 
 def _from_tiles(
-    image: ImageFile.ImageFile, source: BinaryIO, longest: int | None, draft: bool
+    image: ImageFile.ImageFile, source: BinaryIO, longest: int | None, care: Care
 ) -> Image.Image | None:
     """Shrinking by half or more hides what the quick way leaves out."""
-    if image.format != "HEIF" or image.mode != "RGB" or not longest or max(image.size) < 2 * longest:
+    if image.format != "HEIF" or image.mode != "RGB" or not image.info["primary"]:
+        return None
+    if not longest or max(image.size) < 2 * longest:
         return None
     from twinsight.core.media import heif_tiles  # It loads FFmpeg.
 
     source.seek(0)
-    return heif_tiles.shrunk(source.read(), fit(*image.size, longest), from_thumbnail=draft)
+    return heif_tiles.shrunk(source.read(), fit(*image.size, longest), from_thumbnail=care is Care.GLANCE)
 
 
 def _turned(

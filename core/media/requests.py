@@ -22,6 +22,7 @@ class ImageRequest:
     digest: str | None
     at: float | None
     longest: int | None
+    page: int = 0
 
     @classmethod
     def of(
@@ -31,12 +32,14 @@ class ImageRequest:
         at: float | None = None,
         longest: int | None = THUMBNAIL_SIDE,
     ) -> Self:
+        """For a photo of several pages, `at` is the page's number."""
         facts = content.facts
+        page = int(at or 0) if facts.pages > 1 else 0
         if facts.kind is not Kind.VIDEO:
             at = None
         elif at is None:
             at = (facts.duration or 0.0) * POSTER_SHARE
-        return cls(path or content.path, content.fingerprint, content.digest, at, longest)
+        return cls(path or content.path, content.fingerprint, content.digest, at, longest, page)
 
     @property
     def thumbnail(self) -> Self:

@@ -30,7 +30,7 @@ def _thumbnail(request: ImageRequest) -> Pixels:
     """Cached by content, so a thumbnail outlasts a move, and a file that has gone to the trash."""
     cache = replace(Cache.default("thumbnails"), limit=CACHE_BYTES)
     # The fingerprint covers only samples, so a file that was never hashed in full is also known by its stamp.
-    key = f"{request.fingerprint}:{request.digest or stamp_at(request.path)}:{request.at}"
+    key = f"{request.fingerprint}:{request.digest or stamp_at(request.path)}:{request.at}:{request.page}"
     saved = cache.read(key)
     pixels = cv2.imdecode(np.frombuffer(saved, np.uint8), cv2.IMREAD_COLOR_RGB) if saved else None
     if pixels is None:
@@ -44,6 +44,6 @@ def _decode(request: ImageRequest) -> Pixels:
     # A photo is read whole anyway, so all of it can be checked.
     check_unchanged(request.path, request.fingerprint, request.digest if request.at is None else None)
     if request.at is None:
-        return read_photo(request.path, request.longest).pixels
+        return read_photo(request.path, request.longest, page=request.page).pixels
     with open_video(request.path, draft=request.longest == THUMBNAIL_SIDE) as video:
         return video.frame_at(request.at, request.longest).pixels

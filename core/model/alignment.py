@@ -159,6 +159,14 @@ class Moment(NamedTuple):
     distance: float
 
 
+class Page(NamedTuple):
+    """Its number counts from 0."""
+
+    number: int
+    width: int
+    height: int
+
+
 class Change(StrEnum):
     """What differs in one place."""
 
@@ -202,6 +210,7 @@ class Alignment:
 
     `differences` lie where both frames overlap, borders included, in order of time and then from the top.
     What only one file holds is not among them: it follows from each side's `shared`, and from `segments`.
+    In files of several pages, it is that of the two `pages`, and `moments` are all the pages that match.
     """
 
     geometry: Geometry = _IDENTITY
@@ -212,6 +221,7 @@ class Alignment:
     moments: tuple[Moment, ...] = ()
     sound: Sound = Sound.NONE
     differences: tuple[Difference, ...] = ()
+    pages: tuple[Page, ...] = ()
 
     def swapped(self) -> Self:
         """The same alignment, seen with B as A."""
@@ -225,6 +235,7 @@ class Alignment:
             moments=tuple(sorted(Moment(m.b_time, m.a_time, m.distance) for m in self.moments)),
             sound=self.sound.swapped(),
             differences=tuple(difference.swapped() for difference in self.differences),
+            pages=self.pages[::-1],
         )
 
     def to_json(self) -> str:
@@ -257,6 +268,7 @@ class Alignment:
                 Difference(Rect(*in_a), Rect(*in_b), Change(change), *times)
                 for in_a, in_b, change, *times in data.get("differences", ())
             ),
+            tuple(map(Page._make, data.get("pages", ()))),
         )
 
 

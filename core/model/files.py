@@ -22,7 +22,10 @@ class Decoder(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """What a file holds. Width and height are as displayed: rotation and pixel shape applied."""
+    """What a file holds. Width and height are as displayed: rotation and pixel shape applied.
+
+    Those of a photo with several `pages` are its first page's.
+    """
 
     kind: Kind
     width: int
@@ -34,6 +37,7 @@ class Facts:
     damaged: bool = False
     camera: str | None = None
     taken: str | None = None
+    pages: int = 1
 
 
 @dataclass(frozen=True, slots=True)

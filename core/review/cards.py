@@ -40,9 +40,11 @@ class Card:
 
     @property
     def times(self) -> tuple[float, float]:
-        """The frames to look at first."""
+        """The frames to look at first, or the pages."""
         if self.strip:
             return self.strip[int(len(self.strip) * POSTER_SHARE)].times
+        if self.pair.alignment and (pages := self.pair.alignment.pages):
+            return pages[0].number, pages[1].number
         return (Timing.of(self.pair).start(),) * 2
 
     @property

@@ -37,6 +37,8 @@ def explain(pair: Pair, within: bool = True) -> str:
             else "The two have not been compared yet."
         )
 
+    if pair.alignment.pages:
+        return _pages(pair, pair.alignment)
     if pair.relation is Relation.SAME and within:
         heard = _SOUNDS.get(pair.alignment.sound, "")
         return f"The same {pair.kind}, only resized, re-encoded or converted. {heard}".strip()
@@ -59,6 +61,15 @@ def explain(pair: Pair, within: bool = True) -> str:
     if sound := _SOUNDS.get(pair.alignment.sound):
         sentences.append(sound)
     return " ".join(sentences)
+
+
+def _pages(pair: Pair, alignment: Alignment) -> str:
+    (a, b), count = (page.number + 1 for page in alignment.pages), len(alignment.moments)
+    if count == 1 and min(pair.a.facts.pages, pair.b.facts.pages) == 1:
+        return f"A is page {b} of B." if pair.a.facts.pages == 1 else f"B is page {a} of A."
+    lengths = f"A has {pair.a.facts.pages} and B has {pair.b.facts.pages}"
+    shown = f"Shown are the least alike: page {a} of A and page {b} of B."
+    return f"Pages that match: {count}, where {lengths}. {shown}"
 
 
 def _variant(alignment: Alignment, kind: Kind) -> str | None:

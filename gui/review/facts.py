@@ -40,6 +40,7 @@ def facts_of(pair: Pair, side: int) -> dict[str, str]:
         "damaged": facts.damaged and "damaged",
         "pixels": f"{facts.width} × {facts.height}",
         "length": facts.duration and clock(facts.duration),
+        "pages": facts.pages > 1 and f"{facts.pages} pages",
         "size": wording.size(content.size),
         "sound": facts.kind is Kind.VIDEO and heard,
         "rate": facts.frame_rate and f"{facts.frame_rate:.4g} fps",

@@ -86,7 +86,8 @@ def as_path(polygon: QPolygonF) -> QPainterPath:
 
 def placements(pair: Pair, aligned: bool) -> tuple[Placement, Placement]:
     """Aligned, B lies over A in one scene that holds all of both. Else each has a scene of its own."""
-    a, b = (QTransform.fromScale(side.facts.width or 1, side.facts.height or 1) for side in (pair.a, pair.b))
+    sizes = (pair.alignment and pair.alignment.pages) or (pair.a.facts, pair.b.facts)
+    a, b = (QTransform.fromScale(size.width or 1, size.height or 1) for size in sizes)
     if aligned and pair.alignment:
         g = pair.alignment.geometry.inverse()
         b = QTransform(g.xx, g.yx, g.px, g.xy, g.yy, g.py, g.x0, g.y0, 1) * a

@@ -10,12 +10,12 @@ from tests.media import scene
 from tests.training import edits, pages, scenes
 from tests.training.edits import edited, resaved
 from tests.training.lettering import colour
-from twinsight.core.media.photo import read_photo
+from twinsight.core.media.photo import Care, read_photo
 from twinsight.core.media.video import open_video
 
 
 def load(path, rng):
-    return Image.fromarray(read_photo(path, rng.choice([500, 640, 800, 1100]), draft=True).pixels)
+    return Image.fromarray(read_photo(path, rng.choice([500, 640, 800, 1100]), Care.DRAFT).pixels)
 
 
 def _saved(photo, rng):

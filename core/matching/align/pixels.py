@@ -15,7 +15,7 @@ from twinsight.core.matching.subject import Subject
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.footage import SPACING
 from twinsight.core.media.frames import Frame, Pixels, fit
-from twinsight.core.media.photo import read_photo
+from twinsight.core.media.photo import Care, read_photo
 from twinsight.core.media.video import open_video
 from twinsight.core.model.alignment import Geometry, Rect
 from twinsight.core.signature.signing import PHOTO_LONGEST, pack_photo, read_small_photo, unpack_photo
@@ -32,7 +32,7 @@ _FRAME_PIXELS = 12_000
 def small_photo(subject: Subject) -> Pixels:
     data = Cache.default().read(subject.key)
     if data is None:
-        data = pack_photo(read_small_photo(subject.source()).pixels)
+        data = pack_photo(read_small_photo(subject.source(), subject.page).pixels)
         Cache.default().write(subject.key, data)
     return unpack_photo(data)
 
@@ -43,10 +43,10 @@ def large_photo(subject: Subject) -> Pixels:
     # A long screenshot or receipt gets as many pixels as a page, and not the same length.
     longest = round(LARGE_LONGEST * max(1, max(width, height) / min(width, height) / 1.5) ** 0.5)
     if width * height < _CACHED_FROM:
-        return read_photo(subject.source(), longest, draft=True).pixels
+        return read_photo(subject.source(), longest, Care.DRAFT, page=subject.page).pixels
     key = f"{subject.key}:large"
     if (data := Cache.default().read(key)) is None:
-        data = pack_photo(read_photo(subject.source(), longest, draft=True).pixels)
+        data = pack_photo(read_photo(subject.source(), longest, Care.DRAFT, page=subject.page).pixels)
         Cache.default().write(key, data)
     return unpack_photo(data)
 

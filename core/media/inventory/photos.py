@@ -15,6 +15,7 @@ from twinsight.core.media.boxes import boxes
 from twinsight.core.media.frames import BROKEN
 from twinsight.core.media.inventory import trailers
 from twinsight.core.media.metadata import embedded
+from twinsight.core.media.pages import frames_of_pages
 from twinsight.core.media.photo import is_raw, open_image, transfer_of
 from twinsight.core.media.source import open_source
 from twinsight.core.model.errors import UnreadableError
@@ -120,8 +121,7 @@ def _items(image: ImageFile.ImageFile, data: bytes) -> Iterator[Item]:
         yield Item(Part.TRANSPARENCY)
     if transfer_of(image, io.BytesIO(data)):
         yield Item(Part.HDR)
-    if image.format not in ("MPO", "PSD", "WEBP"):
-        yield from _further_pictures(image)
+    yield from _further_pictures(image)
 
 
 def _heif_items(data: bytes) -> Iterator[Item]:
@@ -142,9 +142,6 @@ def _heif_items(data: bytes) -> Iterator[Item]:
 
 def _further_pictures(image: ImageFile.ImageFile) -> Iterator[Item]:
     """Each is known by its exact pixels, so that a page with other words never passes for it."""
-    shown = image.tell()
-    for number in range(getattr(image, "n_frames", 1)):
-        image.seek(number)
-        is_preview = image.format == "TIFF" and image.getexif().get(Base.NewSubfileType, 0) & 1
-        if number != shown and not is_preview:
-            yield Item(Part.PICTURE, xxh3_128_hexdigest(image.tobytes()))
+    for frame in frames_of_pages(image)[1:]:
+        image.seek(frame)
+        yield Item(Part.PICTURE, xxh3_128_hexdigest(image.tobytes()))
