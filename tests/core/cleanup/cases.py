@@ -279,8 +279,9 @@ def further_pictures(f):
     burst = pillow_heif.from_pillow(f.picture.reduce(2))
     burst.add_from_pillow(more["append_images"][0])
     burst.save(f.file("burst.heic"), quality=60)
-    for name in f.names[1:]:
-        f.stays(name, "a further picture")
+    f.stays(
+        "stereo.mpo", "a further picture"
+    )  # The photo is one page of the other two, so they are no spares.
 
 
 @case
