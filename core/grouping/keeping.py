@@ -246,7 +246,7 @@ class _Judge:
                 relation=relation,
                 flaws=tuple(merit.loser for merit in contest.merits if contest.odds > 0),
                 bar=self._bar(copy, keeper) or spares.bar(own, kept, self.findings),
-                losses=self._as_edit(copy) or spares.losses(own, kept, self.findings, relation),
+                losses=(*self._as_edit(copy), *spares.losses(own, kept, self.findings, relation)),
             )
         for override in self._stored.overrides.get(own.id, ()):
             # A choice to keep a file follows it when it is moved.
