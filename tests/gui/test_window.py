@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
+from tests.crashing import crash
 from tests.gui.conftest import PATIENCE_MS
 from twinsight.core.library import settings
 from twinsight.core.log import log_path
@@ -112,7 +113,7 @@ def test_an_unexpected_error_is_logged_and_the_window_goes_on(qtbot, open_window
 
 def test_a_decoder_that_dies_fails_alone(qtbot, pictures):
     answers = []
-    for task in partial(os._exit, 1), partial(abs, -7):
+    for task in crash, partial(abs, -7):
         pictures.playback_decoders[0].run(task, answers.append, answers.append)
     qtbot.waitUntil(lambda: len(answers) == 2, timeout=PATIENCE_MS)
     assert answers == ["It crashes or hangs the decoder.", 7]

@@ -1,6 +1,5 @@
 """Workers that fail, and scans that are paused, cancelled or run side by side."""
 
-import os
 import sys
 import threading
 import time
@@ -9,6 +8,7 @@ from functools import partial
 
 import pytest
 
+from tests.crashing import crash
 from tests.shelf import Shelf, Watched, wait_until
 from twinsight.core.jobs import workers
 from twinsight.core.jobs.progress import Cancelled, Job, Progress, Stage
@@ -22,7 +22,7 @@ class Unlucky(workers.LocalWorkers):
     def submit(self, task, seconds):
         match getattr(task, "args", [None])[0] and task.args[0].stem:
             case "crash":
-                return super().submit(partial(os._exit, 139), seconds)
+                return super().submit(crash, seconds)
             case "hang":
                 return super().submit(partial(time.sleep, 3600), 0.2)
             case "greedy":
