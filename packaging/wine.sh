@@ -45,7 +45,7 @@ END
   wineserver --persistent=600 && wineboot </dev/null >/dev/null 2>&1 || true
 }
 
-tests() { "$place/python" -m pytest -p no:cacheprovider --timeout 900 "$@"; }
+tests() { "$place/python" -m pytest -o addopts= -p no:cacheprovider --timeout 900 "$@"; }
 demo() { packaging/try.sh "$place/twinsight"; }
 run() { "$place/twinsight" "$@"; }
 
