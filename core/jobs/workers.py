@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import pebble
 
-from twinsight.core.jobs.spawning import SPAWN
+from twinsight.core.jobs.pool import Pool
 
 # Room for two copies of the largest picture that is accepted. More would let one file stall a laptop.
 MEMORY_LIMIT = 4 * 1024**3
@@ -30,9 +30,6 @@ _THREAD_COUNTS = (
     "VECLIB_MAXIMUM_THREADS",
     "OPENCV_FOR_THREADS_NUM",
 )
-
-# How often pebble looks for crashes and for its own end. Its default adds 0.2 s to every scan.
-pebble.CONSTS.sleep_unit = 0.02
 
 
 class Workers(ABC):
@@ -86,7 +83,7 @@ class LocalWorkers(Workers):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.count = count or cores or 1
         self._niceness = niceness
-        self._pool: pebble.ProcessPool | None = None
+        self._pool: Pool | None = None
 
     def start(self) -> None:
         self._running()
@@ -100,13 +97,11 @@ class LocalWorkers(Workers):
             self._pool.join()
             self._pool = None
 
-    def _running(self) -> pebble.ProcessPool:
+    def _running(self) -> Pool:
         # Asking starts a new pool. One stops being active when a worker is killed between tasks.
         while not (self._pool and self._pool.active):
             self.close()
-            self._pool = pebble.ProcessPool(
-                self.count, initializer=_prepare, initargs=[self._niceness], context=SPAWN
-            )
+            self._pool = Pool(self.count, _prepare, [self._niceness])
         return self._pool
 
 
