@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from twinsight.core.cleanup import carrying, links, moving, restoring, vacating
+from twinsight.core.cleanup import carrying, links, litter, moving, restoring, vacating
 from twinsight.core.cleanup.restoring import Outcome
 from twinsight.core.cleanup.trash import Trash
 from twinsight.core.grouping.overlap import Copies
@@ -69,10 +69,11 @@ def plan(library: Library, source: Path, into: Path, job: Job, everything: bool 
     return Merge(source, into, moves, subfolders)
 
 
-def _walk(source: Path, litter: Exclusions) -> Iterator[tuple[Path, list[str]]]:
+def _walk(source: Path, excluded: Exclusions) -> Iterator[tuple[Path, list[str]]]:
     for folder, below, names in os.walk(source):
-        below[:] = sorted(name for name in below if not litter.match(os.path.join(folder, name), name))
-        yield Path(folder), sorted(n for n in names if not litter.match(os.path.join(folder, n), n))
+        below[:] = sorted(name for name in below if not excluded.match(os.path.join(folder, name), name))
+        listed = (name for name in names if not excluded.match(os.path.join(folder, name), name))
+        yield Path(folder), sorted(name for name in listed if not litter.is_litter(name))
 
 
 class _Planner:

@@ -74,7 +74,7 @@ def remove_empty_folders(folder: Path, up_to: Path) -> None:
                 empty.rmdir()
 
 
-def _unlink(path: Path) -> None:
+def unlink(path: Path) -> None:
     """Windows refuses to unlink a read-only file."""
     if sys.platform == "win32":
         path.chmod(stat.S_IWRITE)
@@ -139,7 +139,7 @@ class Mover:
         gone = False
         try:
             if is_surplus(aside):
-                _unlink(aside)  # On Windows its name may linger until the last reader has closed it.
+                unlink(aside)  # On Windows its name may linger until the last reader has closed it.
                 gone = True
             return gone
         finally:
@@ -150,13 +150,13 @@ class Mover:
         """Undo what a kill left beside this path."""
         self._return_aside(path)
         if os.path.lexists(part := self._beside(path, "copy")):
-            _unlink(part)
+            unlink(part)
 
     def _return_aside(self, path: Path) -> None:
         if not os.path.lexists(aside := self._beside(path, "aside")):
             return
         if stamp(path) and not path.is_symlink() and identity.is_same_file(aside, path):
-            _unlink(aside)  # It was on its way back already.
+            unlink(aside)  # It was on its way back already.
         else:
             rename(aside, free_name(path, "restored"))
 
@@ -195,7 +195,7 @@ class Mover:
                 with suppress(OSError):
                     writing.close()
                 with suppress(FileNotFoundError):
-                    _unlink(part)
+                    unlink(part)
                 raise
         for folder in target.parents:
             _sync(folder)

@@ -18,8 +18,22 @@ class Emptied(NamedTuple):
     was_library_folder: bool
 
 
-def add(library: Library, folder: Path, how: Emptied) -> None:
+class Litter(NamedTuple):
+    """A file that a file manager left in a folder."""
+
+    name: str
+    mode: int
+    attributes: int
+    modified_ns: int
+    data: bytes
+
+
+def add(library: Library, folder: Path, how: Emptied, litter: Iterable[Litter]) -> None:
     with library.transaction():
+        library.sql.executemany(
+            "INSERT OR REPLACE INTO emptied_litter VALUES (?, ?, ?, ?, ?, ?)",
+            ((os.fsencode(folder), os.fsencode(name), *rest) for name, *rest in litter),
+        )
         library.sql.execute(
             "INSERT OR REPLACE INTO emptied_folders VALUES (?, ?, ?, ?, ?)", (os.fsencode(folder), *how)
         )
@@ -32,6 +46,11 @@ def at(library: Library, folder: Path) -> Emptied | None:
     return Emptied(*row[1:]) if row else None
 
 
+def litter_of(library: Library, folder: Path) -> list[Litter]:
+    rows = library.sql.execute("SELECT * FROM emptied_litter WHERE folder = ?", (os.fsencode(folder),))
+    return [Litter(os.fsdecode(name), *rest) for _, name, *rest in rows]
+
+
 def by(library: Library, cleanup_id: int) -> list[Path]:
     query = "SELECT path FROM emptied_folders WHERE cleanup_id = ? ORDER BY path"
     return [to_path(path) for (path,) in library.sql.execute(query, (cleanup_id,))]
@@ -39,6 +58,7 @@ def by(library: Library, cleanup_id: int) -> list[Path]:
 
 def forget(library: Library, folder: Path) -> None:
     with library.transaction():
+        library.sql.execute("DELETE FROM emptied_litter WHERE folder = ?", (os.fsencode(folder),))
         for table in "emptied_folders", "made_folders":
             library.sql.execute(f"DELETE FROM {table} WHERE path = ?", (os.fsencode(folder),))
 

@@ -43,6 +43,7 @@ _RESCUED = (
     (_take("cleanups"), _take("journal", f"max(coalesce(content_id, 0), coalesce(keeper_id, 0)) {_KNOWN}")),
     (_take("carried_metadata", "entry_id IN (SELECT id FROM main.journal)"), _take("written_sidecars")),
     (_take("emptied_folders", "cleanup_id IN (SELECT id FROM main.cleanups)"), _take("made_folders")),
+    (_take("emptied_litter"),),
     (_take("settings", "name NOT GLOB '*.searched_*' AND name NOT GLOB '*.originals_follow'"),),
     *((_take(table),) for table in ("protected_folders", "preferred_folders", "folders", "exclusions")),
 )

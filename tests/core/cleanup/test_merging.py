@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from tests.commands import twinsight
 from tests.core.cleanup.test_nothing_is_lost import Killed, kill_at
 from tests.disk import Disk, make_other_drive
-from twinsight.core.cleanup import merging, restoring
+from twinsight.core.cleanup import litter, merging, restoring
 from twinsight.core.jobs.progress import Job
 from twinsight.core.library import files, folders, journal, keepers
 from twinsight.core.library.database import Library
@@ -224,3 +225,45 @@ def test_a_new_folder_outside_the_library_joins_it_until_the_merge_is_restored(d
     assert folders.paths(disk.library) == [disk.elsewhere / "All"]
     assert not disk.restore().left
     assert (folders.paths(disk.library), os.listdir(disk.elsewhere)) == ([disk.root], [])
+
+
+@pytest.mark.parametrize("job", [merge, Disk.clean])
+def test_a_folder_left_with_only_litter_goes_and_comes_back_whole(disk, job):
+    disk.add("new/a.jpg", b"kept"), disk.add("old/2019/b.jpg", b"own" if job is merge else b"kept")
+    names = "old/.DS_Store", "old/2019/Thumbs.db", "old/2019/Desktop.ini", "old/2019/._b.jpg", "new/.DS_Store"
+    for name in names:
+        os.utime(disk.write(name, name.encode()), (1e9, 1e9))
+    folders.add(disk.library, disk.root)
+    before = everything(disk)
+    assert job(disk).folders == 2
+    assert set(disk.files()) - {"new/2019/b.jpg"} == {"new/a.jpg", "new/.DS_Store"}
+    assert not disk.restore().left
+    assert everything(disk) == before
+    assert {(disk.root / name).stat().st_mtime for name in names} == {1e9}
+
+
+@pytest.mark.parametrize("other", [".picasa.ini", "Thumbs.db/photo.raw", "ehthumbs.db"])
+def test_litter_stays_beside_anything_else_or_if_it_is_large(disk, monkeypatch, other):
+    monkeypatch.setattr(litter, "MOST_BYTES", 10)
+    disk.add("new/a.jpg", b"kept"), disk.add("old/a.jpg", b"kept")
+    disk.write("old/.DS_Store", b"view"), disk.write(f"old/{other}", b"10 letters")
+    folders.add(disk.library, disk.root)
+    assert disk.clean().folders == 0
+    assert set(disk.files(disk.root / "old")) == {".DS_Store", other}
+
+
+def test_litter_is_restored_after_a_kill_at_any_step(tmp_path_factory):
+    for moment in count():
+        disk = new_disk(tmp_path_factory)
+        with disk.library:
+            disk.add("old/a.jpg", b"a"), disk.write("old/.DS_Store", b"1"), disk.write("old/Thumbs.db", b"2")
+            before, finished = everything(disk), False
+            with pytest.MonkeyPatch.context() as mortal, suppress(Killed):
+                kill_at(mortal, moment)
+                merge(disk)
+                finished = bool(disk.restore())
+            assert not disk.restore().left
+            assert everything(disk) == before
+        if finished:
+            break
+    assert moment > 20

@@ -18,6 +18,18 @@ CREATE TABLE emptied_folders (
     was_library_folder INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- A file manager's own file, such as `.DS_Store`, that went with an emptied folder and comes back with it.
+-- `attributes` are Windows' flags, such as hidden.
+CREATE TABLE emptied_litter (
+    folder BLOB NOT NULL,
+    name BLOB NOT NULL,
+    mode INTEGER NOT NULL,
+    attributes INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (folder, name)
+) STRICT;
+
 -- A folder that a merge made, which a restore removes again if it leaves it empty.
 CREATE TABLE made_folders (
     path BLOB PRIMARY KEY
