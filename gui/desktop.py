@@ -17,8 +17,9 @@ from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Threshold
 from twinsight.gui import garbage, sample, theme, wording
 from twinsight.gui.commands import Command, Menu
+from twinsight.gui.library.converting import ConversionNotice
 from twinsight.gui.library.recovery import RestoreOffer
-from twinsight.gui.open_library import OpenLibrary, read_thresholds
+from twinsight.gui.open_library import OpenLibrary
 from twinsight.gui.pictures import Pictures
 from twinsight.gui.theme import Look
 from twinsight.gui.widgets.choosing import choose_library
@@ -47,17 +48,19 @@ class Desktop(QObject):
         theme.install(app)
         self._apply_look()
         app.styleHints().colorSchemeChanged.connect(self._apply_look)
+        self._notice = ConversionNotice()
+        self.destroyed.connect(self._notice.deleteLater)
 
     def start(self, path: Path | None, folders: Sequence[Path] = ()) -> None:
         """Show the first window. A library that cannot be opened raises its error."""
         path = path or default_path()
         try:
-            self._show(path, read_thresholds(path))
+            self._show(path, self._notice.wait_for(path))
         except DamagedLibraryError:
             offer = RestoreOffer(path)
             if not offer.exec():
                 raise
-            self._show(path, read_thresholds(path))
+            self._show(path, self._notice.wait_for(path))
         if folders:
             self.window.context.folders_added.emit(list(folders))
 
@@ -81,7 +84,7 @@ class Desktop(QObject):
 
         def prepare(_: object) -> tuple[Path, list[Path], dict[Kind, Threshold]]:
             path, folders = find()
-            return path, folders, read_thresholds(path)
+            return path, folders, self._notice.read(path)
 
         def replace_window(found: tuple[Path, list[Path], dict[Kind, Threshold]]) -> None:
             path, folders, thresholds = found

@@ -19,8 +19,8 @@ from twinsight.gui.open_library import OpenLibrary
 INTERVAL_MS = 500
 # Objects made, then collections of each generation, before the next is due. An older one takes longer.
 _DUE = 1000, 10, 50
-# The most objects that one collection looks through. Each takes about half a microsecond.
-_MOST = 40_000
+# The most objects that one collection looks through. Each takes up to a microsecond.
+_MOST = 15_000
 
 
 def collect_on_timer(parent: QObject) -> None:
@@ -50,7 +50,9 @@ class _Collector(QObject):
         counts = gc.get_count()
         due = [generation for generation, count in enumerate(counts) if count >= _DUE[generation]]
         if due:
-            self._collect(max(due), [counts[0], *self._older])
+            # The count is of objects made less objects freed, so there can be many more.
+            young = counts[0] if counts[0] > _MOST else len(gc.get_objects(0))
+            self._collect(max(due), [young, *self._older])
         elif self._frozen and QGuiApplication.applicationState() is not Qt.ApplicationState.ApplicationActive:
             gc.unfreeze()
             gc.collect()

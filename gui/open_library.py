@@ -35,9 +35,9 @@ class _Job:
     slot: Hashable | None = None
 
 
-def read_thresholds(path: Path) -> dict[Kind, Threshold]:
+def read_thresholds(path: Path, converting: Callable[[], object] = lambda: None) -> dict[Kind, Threshold]:
     """Open, make or migrate a library, and return what a window needs before it can show it."""
-    with Library(path) as library:
+    with Library(path, converting) as library:
         return {kind: settings.threshold(library, kind) for kind in Kind}
 
 

@@ -55,7 +55,7 @@ class SystemTrash:
         return True
 
     def put(self, path: Path) -> Path:
-        from PySide6.QtCore import QFile
+        from PySide6.QtCore import QFile, QStandardPaths
 
         if self._destroys:
             raise TwinsightError("The trash does not keep files. Move it to a folder instead")
@@ -65,6 +65,10 @@ class SystemTrash:
             raise TwinsightError(
                 "The trash cannot take a name that is not UTF-8. Move it to a folder instead"
             )
+        if sys.platform == "linux":  # Qt makes a missing trash, but not the folder that it lies in.
+            data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+            with suppress(OSError):
+                os.makedirs(data, 0o700, exist_ok=True)
         if file.moveToTrash():
             if file.fileName() and Path(file.fileName()) != path:
                 return Path(file.fileName())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from twinsight.core.cli.output import say
 from twinsight.core.model.reviewers import reviewer_name
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class OneOf(click.Choice[StrEnum]):
 def open_library(path: Path | None, create: bool = False) -> "Session":
     from twinsight.core import log
     from twinsight.core.api.session import Session
-    from twinsight.core.library.database import Library, locate
+    from twinsight.core.library.database import CONVERTING, Library, locate
 
     log.start()
-    return Session(Library(locate(path, create)), click.get_current_context().obj)
+    return Session(Library(locate(path, create), lambda: say(CONVERTING)), click.get_current_context().obj)

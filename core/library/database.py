@@ -26,6 +26,10 @@ WANTED = "(SELECT value FROM json_each(?1))"
 DISTANCE_OR_FARTHEST = "coalesce(distance, 100.0)"
 # Larger batches write faster, and keep other writers waiting longer.
 _BATCH_ROWS = 1000
+CONVERTING = (
+    "The library is from an earlier Twinsight, and is being converted."
+    " That takes about 20 seconds for a million pairs."
+)
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program is keeping it locked",
     sqlite3.SQLITE_CANTOPEN: "it is not a file, or its folder is out of your reach",
@@ -66,10 +70,11 @@ def call_with(path: Path, work: Callable[..., Result], **options: object) -> Res
 class Library:
     """One connection to a library file, made if it is new. Each thread opens its own.
 
-    The other modules of this package are functions of a library; only they use `sql`.
+    The other modules of this package are functions of a library; only they use `sql`. `converting` is called
+    before a library of an earlier version is migrated, which can take long.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, converting: Callable[[], object] = lambda: None) -> None:
         if sqlite3.sqlite_version_info < schema.OLDEST_SQLITE:
             raise LibraryError(
                 f"Twinsight needs SQLite {'.'.join(map(str, schema.OLDEST_SQLITE))} or later, and this Python"
@@ -87,7 +92,7 @@ class Library:
                 access.create(self.path)
             self.sql = sqlite3.connect(self._address(), timeout=BUSY_SECONDS, isolation_level=None, uri=True)
             try:
-                self._prepare()
+                self._prepare(converting)
             except BaseException:
                 self.close()
                 raise
@@ -111,7 +116,7 @@ class Library:
     def _pragma(self, name: str) -> Any:
         return self.sql.execute(f"PRAGMA {name}").fetchone()[0]
 
-    def _prepare(self) -> None:
+    def _prepare(self, converting: Callable[[], object]) -> None:
         application, version, pages = self.sql.execute(
             "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
         ).fetchone()
@@ -124,6 +129,8 @@ class Library:
                 raise self._damaged()
             self.beside("suspect").unlink(missing_ok=True)
         if version < schema.VERSION:
+            if version:
+                converting()
             self._migrate(version)
         if not self.read_only:
             self._use_wal()

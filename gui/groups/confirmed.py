@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from twinsight.core.cleanup import planning, totals
+from twinsight.core.cleanup import links, planning, totals
 from twinsight.core.cleanup.planning import Planner, Unit
 from twinsight.core.cleanup.totals import Fate, fate_of
 from twinsight.core.grouping import examining, groups, holdings, keeping
@@ -132,6 +132,7 @@ class ConfirmedPage(Page[Listed, Shown]):
         super().__init__(context, details, "Groups", _NOTHING, finder, several=True)
         # The groups that need a look, and the list that they were found in.
         self._doubtful: tuple[list[Listed], set[int]] = [], set()
+        self._links: links.Links = {}
         self._shown_id, self._examined = 0, tuple[Question, ...]()
         self.heading, self.reason = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.grid = CardGrid("Copies in the group", details, self._tile)
@@ -165,6 +166,17 @@ class ConfirmedPage(Page[Listed, Shown]):
         context.library.labels_changed.connect(self.reload)
         context.library.files_changed.connect(self.reload)
 
+    def read(self) -> None:
+        """Finding links lists every folder, so the groups do not wait for it."""
+
+        def found(now: links.Links) -> None:
+            if now != self._links:
+                self._links = now
+                self.reread()
+
+        super().read()
+        self.context.library.read(lambda library: links.find(library, Job()), found, slot=(self, "links"))
+
     def read_keys(self, library: Library) -> tuple[list[Listed], str]:
         found = keeping.overview(library)
         settled = [group for group in found if not group.disputed]
@@ -184,7 +196,7 @@ class ConfirmedPage(Page[Listed, Shown]):
             self._doubtful = keys, {known.group_of(spare.copy.content.id) for spare in doubtful}
 
     def read_items(self, library: Library, keys: Sequence[Listed]) -> list[Shown]:
-        planner = Planner(library, Companions())
+        planner = Planner(library, Companions(), self._links)
         return [
             _read(library, group, planner)
             for group in keeping.describe(library, (key.id for key in keys), planner.companions)

@@ -12,7 +12,7 @@ from twinsight.core.library.database import Library
 from twinsight.core.listings import cards
 from twinsight.core.model.filters import Filter
 from twinsight.core.model.pairs import PairKey
-from twinsight.core.review import queue, standing
+from twinsight.core.review import agreement, queue, standing
 from twinsight.core.review.cards import Card
 from twinsight.core.review.queue import Order, Queue
 from twinsight.core.review.standing import Standings
@@ -47,6 +47,7 @@ class QueueModel(QAbstractListModel):
         self.filter, self.order = Filter(), Order.CLOSEST
         self.current: PairKey | None = None
         self.complete = False
+        self.disputed = 0  # Of pairs that were asked for by key, those on which reviewers still disagree.
         self._busy = self._announcing = False
         self._pauses: set[str] = set()
         self._held_back: Callable[[], None] | None = None
@@ -64,6 +65,7 @@ class QueueModel(QAbstractListModel):
         library.files_changed.connect(self._outdate)
         library.threshold_changed.connect(self._rearrange)
         library.labels_changed.connect(self._relabel)
+        library.labels_changed.connect(self._count_disputes)
 
     @property
     def started(self) -> bool:
@@ -96,6 +98,8 @@ class QueueModel(QAbstractListModel):
         self.filter, self.order, self.complete = wanted, order, False
         self._generation += 1
         self._needs.clear()
+        self.disputed = 0
+        self._count_disputes()
         if order is Order.CLOSEST and wanted in (Filter(wanted.show), Filter(wanted.show, wanted.kind)):
             self._build(also=also, first=True, closest=FIRST_ROWS)
         else:
@@ -127,6 +131,19 @@ class QueueModel(QAbstractListModel):
         self._library.write(partial(standing.around, keys=keys), partial(self.take_in, keys=keys))
         if not keys or len(keys) > standing.MANY or any(self.queue.row_of(key) is None for key in keys):
             self._need(_Need.MERGE)
+
+    def _count_disputes(self) -> None:
+        def counted(disputed: int) -> None:
+            if self.filter.keys is keys:
+                self.disputed = disputed
+                self.changed.emit()
+
+        if keys := self.filter.keys:
+            self._library.read(
+                lambda library: len(agreement.disputes(library).keys() & keys),
+                counted,
+                slot=(self, "disputes"),
+            )
 
     def _outdate(self) -> None:
         self._need(_Need.MERGE)

@@ -211,9 +211,15 @@ class ReviewScreen(QWidget):
     def _show_counts(self) -> None:
         if (selected := self.rows.selected_count()) > 1:
             self.bar.show_counts(selected, "selected", self.rows.selected_beyond(), True)
+            return
+        model = self.model
+        within, beyond = model.queue.waiting()
+        if within or beyond or model.filter.show is Show.WAITING or not model.queue:
+            self.bar.show_counts(within, "left", beyond, model.complete)
+        elif model.disputed:
+            self.bar.show_counts(model.disputed, "to settle", 0, True)
         else:
-            within, beyond = self.model.queue.waiting()
-            self.bar.show_counts(within, "left", beyond, self.model.complete)
+            self.bar.show_counts(len(model.queue), "judged", 0, model.complete)
 
     def _follow_selection(self) -> None:
         # A new queue would lose the selection.

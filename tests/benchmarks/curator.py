@@ -6,8 +6,9 @@ The archive is drawn and scanned in FOLDER once. A run ends by restoring and und
 one starts at the summary. Only what the last look found is kept, unless you pass --examine-again.
 
 An action is a key press or a click. Verdicts on `edited` pairs are counted apart. A stall is the longest time
-for which the window's event loop did not turn: by the clock, and by the processor time of the window's own
-thread, which a busy machine does not lengthen.
+for which the window's event loop did not turn. It is given by the clock, and in two ways that a busy machine
+does not lengthen: the processor time of all the process's threads, which includes any that kept Python's lock
+from the window, and that of the window's own thread.
 """
 
 import argparse
@@ -31,12 +32,16 @@ from twinsight.core.media import identity
 from twinsight.gui.commands import Tab
 
 
+def clocks():
+    return time.perf_counter(), time.process_time(), time.thread_time()
+
+
 class Curator:
     def __init__(self, window, root, archive):
         self.window, self.context, self.groups = window, window.context, window.screens[Tab.GROUPS]
         self.shot_of = {root / path: n for n, paths in enumerate(archive.shots) for path in paths}
         self.actions = self.verdicts = 0
-        self.stalls = [0.0, 0.0]
+        self.stalls = [0.0] * 3
 
     def until(self, condition):
         loop, timer = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -52,7 +57,7 @@ class Curator:
         timer.stop()
 
     def _note_stall(self):
-        last, self._last = self._last, (time.perf_counter(), time.thread_time())
+        last, self._last = self._last, clocks()
         self.stalls = [
             max(stall, now - then) for stall, now, then in zip(self.stalls, self._last, last, strict=True)
         ]
@@ -70,12 +75,12 @@ class Curator:
 
     @contextmanager
     def step(self, name):
-        self.stalls, self._last = [0.0, 0.0], (time.perf_counter(), time.thread_time())
+        self.stalls, self._last = [0.0] * 3, clocks()
         start, processor = time.perf_counter(), time.process_time()
         yield
         took, used = time.perf_counter() - start, time.process_time() - processor
-        wall, own = (round(1000 * stall) for stall in self.stalls)
-        print(f"{name:34}{took:8.2f} s{used:8.2f} s{wall:7} ms{own:6} ms{self.actions:6}", flush=True)
+        stalls = "".join(f"{1000 * stall:6.0f} ms" for stall in self.stalls)
+        print(f"{name:34}{took:8.2f} s{used:8.2f} s{stalls}{self.actions:8}", flush=True)
 
     @property
     def dialog(self):
@@ -245,7 +250,6 @@ def main():
     folder.mkdir(exist_ok=True)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.update({f"XDG_{name}_HOME": str(folder / name.lower()) for name in ("DATA", "CACHE")})
-    (folder / "data").mkdir(exist_ok=True)
     if (folder / "library.sqlite").exists():
         put_back(folder)  # After a run that was cut short.
     root, archive = prepare(folder, options.files)
@@ -254,7 +258,7 @@ def main():
             library.database.sql.execute("DELETE FROM findings")
     before = digests(root)
     print(f"{len(archive.shots):,} shots in {len(before):,} files, sidecars included")
-    print(f"{'':34}{'clock':>10}{'processor':>10}{'stall':>10}{'own':>9} actions")
+    print(f"{'':34}{'clock':>10}{'processor':>10}{'stall':>9}{'threads':>9}{'own':>9} actions")
     with running_window(folder / "library.sqlite", folder) as window:
         curator = Curator(window, root, archive)
         with curator.step("open the window"):

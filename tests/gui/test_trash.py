@@ -11,7 +11,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a tes
 
 @pytest.fixture
 def disk(library, tmp_path, home):
-    (home / "data").mkdir(exist_ok=True)
     made = Disk(library, tmp_path)
     made.trash = SystemTrash()
     made.add("keeper.jpg", b"same")
@@ -44,3 +43,10 @@ def test_a_name_too_long_for_the_trash_does_not_stop_the_others(disk):
     outcome = disk.clean()
     assert outcome.stopped is None
     assert set(disk.files()) == {"keeper.jpg", *[long] * len(outcome.left)}
+
+
+def test_the_trash_is_made_on_an_account_that_has_no_data_folder_yet(disk, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "new/share"))
+    disk.add("spare.jpg", b"same")
+    assert not disk.clean().left
+    assert list(disk.files(tmp_path / "new/share/Trash/files").values()) == [b"same"]

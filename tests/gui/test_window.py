@@ -8,17 +8,19 @@ from functools import partial
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
+from tests.core.library.test_released import released
 from tests.crashing import crash
 from tests.gui.conftest import PATIENCE_MS
-from twinsight.core.library import settings
+from twinsight.core.library import schema, settings
 from twinsight.core.log import log_path
 from twinsight.core.model.files import Kind
 from twinsight.core.model.pairs import Measure, Threshold
 from twinsight.gui import errors, theme
 from twinsight.gui.commands import Command, Tab
 from twinsight.gui.keys_sheet import KeysSheet
+from twinsight.gui.library.converting import ConversionNotice
 from twinsight.gui.startup import advice
 
 
@@ -135,3 +137,28 @@ def test_without_a_display_the_app_says_so_instead_of_aborting():
     ran = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert ran.returncode == 1
     assert "no display" in ran.stderr
+
+
+@pytest.mark.parametrize("at_the_start", [True, False])
+def test_a_long_conversion_of_a_library_is_announced(
+    qtbot, open_window, desktop, settle, tmp_path, monkeypatch, at_the_start
+):
+    path, shown, said = released("version-1", tmp_path), threading.Event(), []
+    if not at_the_start:
+        open_window()
+
+    def slow(*arguments, migrate=schema.migrate):
+        assert shown.wait(30)
+        migrate(*arguments)
+
+    def show(notice, _):
+        said.append(notice.words.text.text())
+        shown.set()
+
+    monkeypatch.setattr(schema, "migrate", slow)
+    monkeypatch.setattr(ConversionNotice, "showEvent", show)
+    (desktop.start if at_the_start else desktop.switch)(path)
+    settle()
+    assert ["being converted" in text for text in said] == [True]
+    assert desktop.window.context.library.path == path
+    assert not any(isinstance(top, ConversionNotice) and top.isVisible() for top in QApplication.allWidgets())

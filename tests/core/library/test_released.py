@@ -91,3 +91,8 @@ def test_a_read_only_one_can_be_viewed_and_stays_as_it_is(tmp_path, monkeypatch)
     before = path.read_bytes()
     assert len(twinsight("pairs", "--library", path).rows) == 2
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_a_command_says_that_it_converts_a_library_and_says_so_once(tmp_path):
+    path = released("version-1", tmp_path)
+    assert ["being converted" in twinsight("files", "--library", path).err for _ in range(2)] == [True, False]

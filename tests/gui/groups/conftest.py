@@ -8,7 +8,6 @@ from twinsight.gui.commands import Tab
 
 @pytest.fixture
 def disk(library, tmp_path, home):
-    (home / "data").mkdir(exist_ok=True)
     return Disk(library, tmp_path)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from tests.rows import add_content, add_pair
 from tests.systems import MARKUP, not_on_wine
-from twinsight.core.library import findings, keepers, labels
+from twinsight.core.library import findings, folders, keepers, labels
 from twinsight.core.library.findings import Question, Step
 from twinsight.core.model.alignment import Alignment, Change, Difference, Geometry, Rect
 from twinsight.core.model.inventory import Inventory
@@ -38,6 +38,15 @@ def test_a_group_shows_its_keeper_the_reason_and_the_gain_and_k_changes_the_keep
     page = show().confirmed
     assert page.reason.text() == f"Keep {MARKUP}small.jpg: your choice."
     assert spoken(page.grid)[1].endswith("Stays. Holds what the keeper lacks: more pixels")
+
+
+@not_on_wine("it has no symbolic links")
+def test_a_group_says_that_a_link_holds_its_spare(disk, group, show, spoken):
+    (disk.root / "shortcut").symlink_to(disk.root / f"old/{MARKUP}small.jpg")
+    folders.add(disk.library, disk.root)
+    page = show().confirmed
+    assert spoken(page.list) == ["best.jpg. 2 copies · nothing to remove. A spare has to stay"]
+    assert f"Stays. The link {disk.root / 'shortcut'} points to" in spoken(page.grid)[1]
 
 
 def test_identical_names_are_told_apart_by_their_folder(disk, show):

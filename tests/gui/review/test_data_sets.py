@@ -66,7 +66,9 @@ def test_a_disagreement_is_settled_by_name_with_both_notes_in_view(library, sit_
         curator.screen.comparison.opinions.text.text()
         == "Ann: duplicate (same <b>logo)\nBo: distinct (other day)"
     )
+    curator.until(lambda: curator.screen.bar.left.text() == "1 to settle")
     curator.press("X")
+    curator.until(lambda: curator.screen.bar.left.text() == "1 judged")
     settled = labels.every(library)[-1]
     assert (settled.reviewer, settled.verdict, settled.note) == ("Cy", Verdict.DISTINCT, "")
     assert twinsight("disagreements", "--library", library.path).rows == []
