@@ -79,7 +79,7 @@ class Scanner:
     def finder(self) -> "Finder":
         from twinsight.core.indexing.candidates import Finder
 
-        return Finder(self._library)
+        return Finder(self._library, self._workers)
 
     def scan(self, paths: Sequence[Path] | None = None, unsettled: Container[str] = ()) -> Summary:
         """Bring the library up to date with these folders and files, or with all of its own.

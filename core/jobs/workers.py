@@ -8,10 +8,11 @@ import signal
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Self
 
 import pebble
@@ -48,6 +49,13 @@ class Workers(ABC):
     @abstractmethod
     def close(self) -> None:
         """Drop the tasks and let the workers go. They can be started again."""
+
+    def on_shards(self, tasks: Mapping[Path, Callable[[Path], Any]]) -> dict[Path, Any]:
+        """Run each task on another machine, with its copy of a file that never changes, and wait for them.
+
+        Tasks without a result are left to the caller: all of them, where there is only this machine.
+        """
+        return {}
 
     def __enter__(self) -> Self:
         return self

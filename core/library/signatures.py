@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,12 @@ def load(library: Library, ids: Iterable[int]) -> dict[int, Signature]:
     }
 
 
+def views(library: Library, ids: Iterable[int]) -> dict[int, Pixels]:
+    query = f"SELECT content_id, views FROM signature_views WHERE content_id IN {WANTED}"
+    rows = library.sql.execute(query, (json.dumps(list(ids)),))
+    return {content_id: np.frombuffer(stored, VIEW) for content_id, stored in rows}
+
+
 def outdated(library: Library) -> list[int]:
     """Contents whose signature is of an earlier version."""
     return [
@@ -58,11 +65,12 @@ def outdated(library: Library) -> list[int]:
     ]
 
 
-def dhashes(library: Library, kind: Kind) -> tuple[Pixels, Pixels]:
-    """The ids of one kind's contents, and a row of hashes for each."""
+def dhashes(library: Library, kind: Kind, ids: Iterable[int] | None = None) -> tuple[Pixels, Pixels]:
+    """The ids of one kind's contents, or of those among these, and a row of hashes for each."""
     slots = VIDEO_SLOTS if kind is Kind.VIDEO else 1
-    query = "SELECT content_id, dhashes FROM signatures WHERE length(dhashes) = ?"
-    rows = library.sql.execute(query, (8 * slots,)).fetchall()
+    among = "" if ids is None else f" AND content_id IN {WANTED}"
+    query = f"SELECT content_id, dhashes FROM signatures WHERE length(dhashes) = ?2{among}"
+    rows = library.sql.execute(query, (json.dumps(list(ids or ())), 8 * slots)).fetchall()
     hashes = np.frombuffer(b"".join(row[1] for row in rows), "<u8").reshape(-1, slots)
     return np.array([row[0] for row in rows], np.int64), hashes
 
@@ -76,12 +84,21 @@ class Searched(NamedTuple):
     views: tuple[bytes, ...]
 
 
-def searched_after(library: Library, place: int, block: int) -> Iterator[Searched]:
-    while rows := library.sql.execute(
+def searched_after(library: Library, place: int, size: int) -> Iterator[Searched]:
+    """In blocks with about `size` bytes of views."""
+    query = (
         "SELECT searched, content_id, dhashes, views FROM signatures JOIN signature_views USING (content_id)"
-        " WHERE searched > ? AND +version = ? ORDER BY searched LIMIT ?",
-        (place, VERSION, block),
-    ).fetchall():
+        " WHERE searched > ? AND +version = ? ORDER BY searched"
+    )
+    while True:
+        rows, room = [], size
+        with closing(library.sql.execute(query, (place, VERSION))) as cursor:
+            for row in cursor:
+                rows.append(row)
+                if (room := room - len(row[3]) - len(row[2])) <= 0:
+                    break
+        if not rows:
+            return
         places, *columns = zip(*rows, strict=True)
         place = places[-1]
         yield Searched(place, *columns)
@@ -93,9 +110,10 @@ def unsearched(library: Library) -> list[int]:
 
 
 def mark_searched(library: Library, content_id: int) -> None:
+    """Places rise by random steps, so two libraries with a signature at one place share all before it."""
     with library.transaction():
         library.sql.execute(
-            "UPDATE signatures SET searched = (SELECT max(searched) + 1 FROM signatures)"
-            " WHERE content_id = ?",
+            "UPDATE signatures SET searched = (SELECT max(searched) FROM signatures)"
+            " + 1 + (random() & 0xFFFFFF) WHERE content_id = ?",
             (content_id,),
         )

@@ -1,43 +1,176 @@
-"""Search and scan at sizes that no folder at hand has. All of it is synthetic.
+"""Search and scan at sizes that no folder at hand has.
 
-    python -m tests.benchmarks.scale look-up      one video signature among a million
-    python -m tests.benchmarks.scale all-pairs    every pair within 5 bits among 500,000 photo hashes
-    python -m tests.benchmarks.scale first-scan   time per photo at 50,000 against 5,000
-    python -m tests.benchmarks.scale one-more     adding a photo to a million, or to 100,000 videos, and the
-    memory that takes
+    python -m tests.benchmarks.scale million PHOTOS WORK   recall, memory and `check` among a million photos
+    python -m tests.benchmarks.scale videos FOLDER         what the search for a video costs among 200,000
+    python -m tests.benchmarks.scale all-pairs             every pair within 5 bits among 500,000 photo hashes
+    python -m tests.benchmarks.scale first-scan            time per photo at 50,000 against 5,000
 
-Hashes are those of small pictures with a photo's spectrum and a bright middle, so they cluster as real ones
-do; a video's eight drift from each other, and one in ten is a near copy of another. Photos are
-`synthetic.leaves`. The million are rows in the library, with those hashes, and views made by reshuffling
-those of 500 photos.
+PHOTOS is a labelled library (`media/` and `truth.csv`), or a folder of distinct photos from which one is
+built. Half of its originals are scanned before the million others are added, half after them, and then the
+edited copies. WORK keeps the library without the copies, and needs 12 GB. The others are rows without media:
+`others.py` says how they are drawn. Memory is the peak resident size of the command's own process.
+
+The hashes of `all-pairs` are those of small pictures with a photo's spectrum and a bright middle, so they
+cluster as real ones do, and one in ten is a near copy of another. `first-scan` draws `synthetic.leaves`.
 """
 
 import argparse
+import csv
+import io
+import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
+from typing import NamedTuple
 
 import numpy as np
 
-from tests.benchmarks import synthetic
+from tests.benchmarks import edited_library, synthetic
+from tests.benchmarks.others import Others, of_crops
+from tests.benchmarks.truth import Truth
 from tests.commands import command_line
+from twinsight.core.indexing.candidates import Finder
 from twinsight.core.library.database import Library
-from twinsight.core.matching.search.dhash_search import DhashIndex, pairs_within
-from twinsight.core.model.alignment import Rect
+from twinsight.core.matching.search.dhash_search import pairs_within
+from twinsight.core.media import cache, identity
 from twinsight.core.model.files import Kind
 from twinsight.core.signature.cosines import cosines
-from twinsight.core.signature.signature import VERSION
-from twinsight.core.signature.views import views_of
+from twinsight.core.signature.signing import sign
 
-# Runs a command, and prints the largest memory of its own process and of any of its workers, in MB.
-WITH_MEMORY = """
-import atexit, resource
-peak = lambda who: resource.getrusage(who).ru_maxrss // 1024
-atexit.register(lambda: print(peak(resource.RUSAGE_SELF), peak(resource.RUSAGE_CHILDREN)))
+CHECKS = 9
+# Runs a command, and prints its own peak memory and that of its largest worker in kB, and their CPU seconds.
+# A process's `ru_maxrss` starts at its parent's, so the first is read from /proc.
+WITH_USAGE = """
+import atexit, os, resource, sys
+own = lambda: next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM"))
+workers = lambda: resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+atexit.register(lambda: print(own(), workers(), sum(os.times()[:4]), file=sys.stderr))
 """
+
+
+class Run(NamedTuple):
+    out: str
+    seconds: float
+    cpu_seconds: float
+    megabytes: int
+    worker_megabytes: int
+
+
+def run(library, *arguments):
+    """The cache is beside the library."""
+    python, _, program, *arguments = command_line(*arguments, "--library", library)
+    environment, start = os.environ | {"XDG_CACHE_HOME": str(library.parent / "cache")}, time.perf_counter()
+    command = [python, "-c", WITH_USAGE + program, *arguments]
+    done = subprocess.run(command, check=True, capture_output=True, text=True, env=environment)
+    own, worker, cpu = map(float, done.stderr.split()[-3:])
+    return Run(done.stdout, time.perf_counter() - start, cpu, round(own / 1000), round(worker / 1000))
+
+
+def reported(library):
+    rows = csv.DictReader(io.StringIO(run(library, "pairs").out))
+    return {frozenset(Path(row[side]).name for side in ("path_a", "path_b")) for row in rows}
+
+
+def prepare(media, truth, work, count):
+    """The photos in `early`, `late` and `copies`, and a library of all but the copies."""
+    originals = sorted(name for name, edit in truth.edits.items() if edit == "original")
+    parts = {"early": originals[::2], "late": originals[1::2], "copies": truth.edits.keys() - set(originals)}
+    for part, names in parts.items():
+        shutil.rmtree(work / part, ignore_errors=True)
+        (work / part).mkdir(parents=True)
+        for name in names:
+            shutil.copy(media / name, work / part)
+    library = fresh(work / "library.sqlite")
+    run(library, "scan", work / "early")
+    with Library(library) as opened:
+        Others(of_crops([media / name for name in originals])).add_to(opened, count)
+    run(library, "scan", work / "late")
+    library.rename(work / f"{count}.sqlite")
+
+
+def fresh(library):
+    for path in library.parent.glob(f"{library.name}*"):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    shutil.rmtree(library.parent / "cache", ignore_errors=True)
+    return library
+
+
+def million(photos, work, count=1_000_000):
+    """Rows of what was measured, and the result."""
+    work = work.resolve()
+    if not (photos / "truth.csv").exists():
+        if not (work / "labelled" / "truth.csv").exists():
+            shutil.rmtree(work / "labelled", ignore_errors=True)
+            edited_library.build(photos, work / "labelled")
+        photos = work / "labelled"
+    truth = Truth(photos)
+    if not (work / f"{count}.sqlite").exists():
+        prepare(photos / "media", truth, work, count)
+
+    library = fresh(work / "library.sqlite")
+    for part in ("early", "late", "copies"):
+        run(library, "scan", work / part)
+    alone = reported(library)
+
+    shutil.copy(work / f"{count}.sqlite", fresh(library))
+    synthetic.write(work / "new", 0)
+    building = run(library, "scan", work / "new")
+    copies = sorted((work / "copies").iterdir())
+    checks = [run(library, "check", path) for path in copies[:CHECKS]]
+    scanning = run(library, "scan", work / "copies")
+    among = reported(library)
+    synthetic.write(work / "newer", 1)
+    adding = run(library, "scan", work / "newer")
+
+    def recall(part):
+        names = {path.name for folder in part for path in (work / folder).iterdir()}
+        wanted = [pair for pair in truth.wanted if pair & names]
+        return " against ".join(f"{mean(pair in found for pair in wanted):.3f}" for found in (among, alone))
+
+    named = sum(bool(json.loads(each.out)["duplicate_of"]) for each in checks)
+    return [
+        (
+            f"recall of edited photos among {count:,} others, against among none",
+            f"{recall(['early', 'late'])}; of originals added before the others {recall(['early'])},"
+            f" after them {recall(['late'])}",
+        ),
+        (
+            f"memory of a scan or `check` with {count:,} photos",
+            f"{building.megabytes} MB building the index, in {building.seconds:.0f} s;"
+            f" {scanning.megabytes} MB scanning {len(copies)} photos, in {scanning.seconds:.0f} s;"
+            f" {adding.megabytes} MB adding one, in {adding.seconds:.2f} s;"
+            f" {max(each.megabytes for each in checks)} MB in `check`",
+        ),
+        (
+            f"`check` of one photo against {count:,}, as a whole command",
+            f"{median(each.seconds for each in checks):.2f} s, and"
+            f" {median(each.cpu_seconds for each in checks):.2f} CPU seconds; {named} of {len(checks)} named",
+        ),
+    ]
+
+
+def videos(folder, work, count=200_000):
+    """The others are drawn from the signatures of the folder's videos."""
+    os.environ["XDG_CACHE_HOME"] = str(work)
+    signed = [sign(path, identity.fingerprint(path)).signature for path in sorted(folder.iterdir())]
+    with Library(work / "library.sqlite") as library:
+        Others(signed).add_to(library, count)
+        finder, start = Finder(library), time.process_time()
+        finder.candidates(Kind.VIDEO, signed[0])
+        built = time.process_time()
+        for signature in signed:
+            finder.candidates(Kind.VIDEO, signature)
+        each = (time.process_time() - built) / len(signed)
+    size = sum(path.stat().st_size for path in cache.root().glob("search/*"))
+    return [
+        ("views of a video", f"{mean(len(each.views) for each in signed):.0f}"),
+        (f"index of {count:,} videos", f"{size / 1e9:.1f} GB, built in {built - start:.0f} CPU seconds"),
+        ("search for one", f"{each:.3f} CPU seconds"),
+    ]
 
 
 def clustered_hashes(count, slots):
@@ -55,90 +188,37 @@ def clustered_hashes(count, slots):
     return np.concatenate(blocks)
 
 
-def scan(folder, library):
-    """Seconds, and megabytes of the scanning process and its largest worker."""
-    python, _, program, *arguments = command_line("scan", folder, "--library", library)
-    start = time.perf_counter()
-    run = subprocess.run([python, "-c", WITH_MEMORY + program, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start, *map(int, run.stdout.split())
-
-
-def look_up(_):
-    hashes, index = clustered_hashes(1_000_000, 8), DhashIndex(Kind.VIDEO)
-    index.add(np.arange(len(hashes)), hashes)
-    seconds = []
-    for row in hashes[::997, None]:
-        start = time.perf_counter()
-        index.near(row, 40)
-        seconds.append(time.perf_counter() - start)
-    print(f"look-up: median {median(seconds) * 1000:.2f} ms, mean {np.mean(seconds) * 1000:.2f} ms")
-
-
-def all_pairs(_):
+def all_pairs(work):
     hashes = clustered_hashes(500_000, 1)
     start = time.perf_counter()
     found = sum(map(len, pairs_within(Kind.PHOTO, np.arange(len(hashes)), hashes, 5)))
-    print(f"all pairs: {time.perf_counter() - start:.1f} s, {found:,} found")
+    return [("all pairs", f"{time.perf_counter() - start:.1f} s, {found:,} found")]
 
 
-def first_scan(scratch):
-    each = []
+def first_scan(work):
+    rows = []
     for count in (5000, 50_000):
-        synthetic.write_photos(scratch / str(count), count)
-        seconds, own, worker = scan(scratch / str(count), scratch / f"{count}.sqlite")
-        each.append(seconds / count)
-        print(f"first scan of {count:,}: {each[-1] * 1000:.2f} ms a photo, {own} MB, {worker} MB a worker")
-    print(f"ratio: {each[1] / each[0]:.2f}")
-
-
-def one_more(scratch):
-    add_one(scratch / "photos", 1_000_000, Kind.PHOTO, slots=1, each=37)
-    add_one(scratch / "videos", 100_000, Kind.VIDEO, slots=8, each=250)
-
-
-def add_one(scratch, count, kind, slots, each):
-    rng, hashes = np.random.default_rng(1), clustered_hashes(count, slots)
-    real = np.concatenate(
-        [views_of(synthetic.leaves(seed)[..., 1].copy(), Rect(), 32) for seed in range(500)]
-    )
-
-    def views(_):
-        made = real[rng.integers(len(real), size=each)]
-        # Each bit comes from one of two real codes: bits and buckets stay about as uneven as real ones.
-        mask = rng.integers(0, 2**64, each, np.uint64)
-        made["code"] = made["code"] & mask | real["code"][rng.integers(len(real), size=each)] & ~mask
-        return made.tobytes()
-
-    with Library(scratch / "library.sqlite") as library:
-        library.sql.create_function("views", 1, views)
-        library.sql.create_function("hash", 1, lambda n: hashes[n - 1].tobytes())
-        library.sql.executescript(f"""
-            BEGIN;
-            WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
-            INSERT INTO contents
-                (id, fingerprint, size, last_path, kind, width, height, format, has_sound, damaged)
-            SELECT i, i, i, CAST('/archive/' || i AS BLOB), '{kind}', 640, 480, 'JPEG', 0, 0 FROM n;
-            INSERT INTO files (path, content_id, size, modified_ns)
-            SELECT last_path, id, size, 0 FROM contents;
-            INSERT INTO signatures
-            SELECT id, {VERSION}, id, hash(id), NULL, x'{np.array(Rect()).tobytes().hex()}'
-            FROM contents;
-            INSERT INTO signature_views SELECT id, views(id) FROM contents;
-            COMMIT;
-        """)
-    for number, name in enumerate(("building the search index", "with the index saved")):
-        synthetic.write(scratch / f"new-{number}", 100_000 + number)
-        seconds, own, worker = scan(scratch / f"new-{number}", library.path)
-        print(f"one more for {count:,} {kind}s, {name}: {seconds:.1f} s, {own} MB, {worker} MB a worker")
+        synthetic.write_photos(work / str(count), count)
+        scan = run(work / f"{count}.sqlite", "scan", work / str(count))
+        memory = f"{scan.megabytes} MB, {scan.worker_megabytes} MB a worker"
+        rows.append((f"first scan of {count:,}", f"{scan.seconds / count * 1000:.2f} ms a photo, {memory}"))
+    return rows
 
 
 def main():
-    runs = {run.__name__.replace("_", "-"): run for run in (look_up, all_pairs, first_scan, one_more)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("run", choices=runs)
+    commands = parser.add_subparsers(required=True)
+    for benchmark, *paths in ((million, "photos", "work"), (videos, "folder"), (all_pairs,), (first_scan,)):
+        command = commands.add_parser(benchmark.__name__.replace("_", "-"))
+        command.set_defaults(benchmark=benchmark)
+        for name in paths:
+            command.add_argument(name, type=Path)
+        if paths:
+            command.add_argument("--count", type=int, default=argparse.SUPPRESS, help="of the others")
+    options = vars(parser.parse_args())
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
-        runs[parser.parse_args().run](Path(scratch))
+        for what, measured in options.pop("benchmark")(**{"work": Path(scratch), **options}):
+            print(f"{what}: {measured}")
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ def main():
         benchmark("indexing", "first-pair", copies / "media")
         benchmark("indexing", "rescan")
         benchmark("indexing", "copies")
-        for run in ("look-up", "all-pairs", "first-scan", "one-more"):
+        for run in ("all-pairs", "first-scan"):
             benchmark("scale", run)
         benchmark("large_window", options.work / "window")
         benchmark("indexing", "stall", copies / "media")

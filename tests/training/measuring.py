@@ -4,13 +4,12 @@ import pickle
 from typing import NamedTuple
 from unittest import mock
 
-import numpy as np
-
 from tests.training import folders
 from twinsight.core.matching import decision
 from twinsight.core.matching.compare import compare
 from twinsight.core.matching.network import Network
-from twinsight.core.matching.search.view_search import ViewIndex
+from twinsight.core.matching.search import entries, view_search
+from twinsight.core.matching.search.index import SearchIndex
 from twinsight.core.matching.subject import Subject
 from twinsight.core.media.identity import fingerprint
 from twinsight.core.signature.signing import sign
@@ -38,13 +37,14 @@ def subject_of(path):
 
 def _candidates(paths, works, most):
     """The pairs of numbers that the search proposes among files that have no work in common."""
-    index, views = ViewIndex(), [subject_of(path).signature.views for path in paths]
-    every = np.concatenate(views)
-    index.add(np.arange(len(paths)), np.array([len(each) for each in views]), every["code"], every["turn"])
+    index, views = SearchIndex(), {n: subject_of(path).signature.views for n, path in enumerate(paths)}
+    index.add(entries.of(list(views), [b""] * len(views), [each.tobytes() for each in views.values()]))
     return {
         (min(number, other), max(number, other))
-        for number, each in enumerate(views)
-        for other in [n for n in index.near(each)[0].tolist() if not works[n] & works[number]][:most]
+        for number, each in views.items()
+        for other in [
+            n for n in view_search.near(index, each, lambda _: views) if not works[n] & works[number]
+        ][:most]
     }
 
 

@@ -63,7 +63,7 @@ def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
         return []
     a, b, bits = _matches(a, b)
     weights = weight(bits.astype(np.float32))
-    (at_a, size_a), (at_b, size_b) = _places(a), _places(b)
+    (at_a, size_a), (at_b, size_b) = places(a), places(b)
     turns = TURNS[b["turn"]] @ TURNS[a["turn"]].swapaxes(1, 2)
     linear = size_b[:, :, None] * turns / size_a[:, None, :]
     ways = turns.reshape(-1, 4)
@@ -72,9 +72,9 @@ def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
     from_a, from_b = (np.ascontiguousarray(at.T) - at[:, :, None] for at in (at_a, at_b))
     moved = linear @ from_a
     oriented = bool(a["turn"].max(initial=0) > SKETCH)
-    drift = _ORIENTED_DRIFT if oriented else _DRIFT
-    agree = _lengths(moved - from_b) <= _NEAR + drift * _lengths(moved)
-    agree &= (ways @ ways.T >= 2 * _COSINE) & (np.abs(scale - scale[:, None]) <= np.log(_SCALE_RATIO))
+    agree = agreeing(
+        _lengths(moved - from_b), _lengths(moved), ways @ ways.T / 2, scale - scale[:, None], oriented
+    )
     found: list[Hypothesis] = []
     while len(found) < most and weights.any():
         members = agree[np.argmax((agree @ weights) * (weights > 0))] & (weights > 0)
@@ -83,6 +83,16 @@ def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
         found.append(Hypothesis(geometry, float(weights[members].sum()), anchors, oriented))
         weights = weights * ~members
     return found
+
+
+def agreeing(
+    off: Pixels, apart: Pixels, cosine: Pixels, log_scale: Pixels, oriented: Pixels | bool
+) -> Pixels:
+    """Whether a match fits another's geometry, which puts it so far `off` at so far `apart`."""
+    drift = np.where(oriented, np.float32(_ORIENTED_DRIFT), np.float32(_DRIFT))
+    alike = (cosine >= _COSINE) & (np.abs(log_scale) <= np.log(_SCALE_RATIO))
+    agree: Pixels = alike & (off <= _NEAR + drift * apart)
+    return agree
 
 
 def _lengths(vectors: Pixels) -> Pixels:
@@ -110,9 +120,9 @@ def _closest(codes: Pixels, among: Pixels) -> Pixels:
     return np.concatenate([np.bitwise_count(block[:, None] ^ among).argmin(1) for block in blocks])
 
 
-def _places(views: Pixels) -> tuple[Pixels, Pixels]:
-    places = np.column_stack([views[name] for name in "xywh"]).astype(np.float32)
-    return places[:, :2], places[:, 2:]
+def places(views: Pixels) -> tuple[Pixels, Pixels]:
+    boxes = np.column_stack([views[name] for name in "xywh"]).astype(np.float32)
+    return boxes[:, :2], boxes[:, 2:]
 
 
 def _fit(at_a: Pixels, at_b: Pixels, linear: Pixels, weights: Pixels) -> Geometry:

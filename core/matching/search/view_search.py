@@ -1,103 +1,111 @@
-"""Finding the files that share views with one, however they were cropped, framed, mirrored or turned."""
+"""Finding the files that share views with one, however they were cropped, framed, mirrored or turned.
+
+The index gives each view its closest neighbours, which vote for their files. A vote is weighted by its
+rarity, as in the inverse document frequency of Video Google (Sivic and Zisserman, 2003). The files with the
+most votes are then ranked by spatial verification, on their whole signatures.
+"""
+
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from twinsight.core.matching.align.hypotheses import PIECE, weight
-from twinsight.core.matching.search.growable_array import GrowableArray
-from twinsight.core.matching.search.hamming import HammingIndex, Hits
-from twinsight.core.media.frames import Pixels
-from twinsight.core.signature.signature import ORIENTED, SKETCH, TURNS
+from twinsight.core.matching.search import entries
+from twinsight.core.matching.search.index import Hits, Reach, SearchIndex
+from twinsight.core.matching.search.verification import (
+    ORIENTED_KIND,
+    SKETCH_KIND,
+    WEIGHTS,
+    first_of_each,
+    kind_of,
+    verify,
+)
+from twinsight.core.model.arrays import Array
+from twinsight.core.signature.signature import SKETCH, TURNS
 
-# Views further apart than this are mostly met by chance.
-_RADIUS = 13
-# A view that thousands of files have, such as a logo's, finds only the earliest of them.
-_DEEPEST = 128
+# Views more than 13 bits apart are mostly met by chance.
+_REACH = Reach(radius=13, probe_radius=1, most=256, depth=128, crowding=2)
+# Files that are verified for each piece. More find weaker copies in a large library, at 20 microseconds each.
+_SHORTLIST = 128
 # The weight of matches that makes a candidate: a base, and more for files with many views to meet by chance.
 _LEAST, _LEAST_A_VIEW = 0.3, 0.004
-# Past this many views in the index, chance candidates would outnumber the files. The least weight then
+# The index does not know how many upright views a file has. Votes are judged as if it had a photo's few.
+_FEW_VIEWS = 32
+# A view counts half as much when this many more files have one that is as close.
+_COMMON = 8
+# Past this many codes in the index, chance candidates would outnumber the files. The least weight then
 # grows by this power of the index's size.
-_CROWDED, _CROWDING = 50_000, 0.2
-
-# Oriented views meet by chance more often, so they need this many times the weight.
-_ORIENTED_NEEDS = 1.4
+_CROWDED, _CROWDING = 80_000, 0.085
 # A sketch in common outweighs all other views, so that a plain copy comes first in a crowd of look-alikes.
 _SKETCH_WEIGHT = 100
 
+StoredViews = Callable[[list[int]], Mapping[int, Array]]
 
-def _relative_turns() -> Pixels:
+
+def _relative_turns() -> Array:
     """For the turns of two views, how the one picture lies against the other. Only hits that agree add up.
 
     0 to 7 are the mirrors and quarter turns of upright views, and 8 to 15 the quadrants of oriented ones,
-    plain and mirrored. -1 is for views of different kinds.
+    plain and mirrored. -1 is for views of different kinds, and for dHashes.
     """
     relative = np.einsum("bij,akj->abik", TURNS, TURNS)
     upright = np.tensordot(relative, TURNS[:SKETCH], ((2, 3), (1, 2))).argmax(2)
-    quadrant = (
-        8 + (relative[..., 0, 0] < 0) + 2 * (relative[..., 1, 0] < 0) + 4 * (np.linalg.det(relative) < 0)
-    )
-    kinds = np.digitize(np.arange(len(TURNS)), [SKETCH, ORIENTED])
-    return np.where(kinds[:, None] == kinds, np.where(kinds == 2, quadrant, upright), -1)
+    determinant = relative[..., 0, 0] * relative[..., 1, 1] - relative[..., 0, 1] * relative[..., 1, 0]
+    quadrant = 8 + (relative[..., 0, 0] < 0) + 2 * (relative[..., 1, 0] < 0) + 4 * (determinant < 0)
+    kinds = kind_of(np.arange(len(TURNS)))
+    turns = np.where(kinds[:, None] == kinds, np.where(kinds == ORIENTED_KIND, quadrant, upright), -1)
+    return np.pad(turns, (0, 256 - len(TURNS)), constant_values=-1)
 
 
 _RELATIVE = _relative_turns()
 
 
-class ViewIndex:
-    def __init__(self) -> None:
-        self._index = HammingIndex(chunks=4)
-        self._turns = GrowableArray(np.uint8)
-        self._ids = GrowableArray(np.int64)
-        # Where each content's views end.
-        self._ends = GrowableArray(np.int64)
-        # How many upright views each content has, and all together.
-        self._upright = GrowableArray(np.int32)
-        self._all_upright = 0
-
-    def add(self, ids: Pixels, counts: Pixels, codes: Pixels, turns: Pixels) -> None:
-        """The views of these contents, one after the other."""
-        self._ends.extend(len(self._turns.rows) + np.cumsum(counts))
-        upright = np.append(0, np.cumsum(turns < SKETCH))[np.cumsum(counts)]
-        self._upright.extend(np.diff(upright, prepend=0))
-        self._all_upright += int(np.count_nonzero(turns < SKETCH))
-        self._ids.extend(ids)
-        self._turns.extend(turns)
-        self._index.add(codes)
-
-    def near(self, views: Pixels) -> tuple[Pixels, Pixels]:
-        """Content ids, and how many times over each has the weight that makes a candidate.
-
-        The same both ways.
-        """
-        hits = self._index.near(
-            np.ascontiguousarray(views["code"]), _RADIUS, probe_radius=1, bucket_limit=_DEEPEST
-        )
-        turn = _RELATIVE[views["turn"][hits.queries], self._turns.rows[hits.codes]]
-        hits, turn = Hits(*(column[turn >= 0] for column in hits)), turn[turn >= 0]
-        ends = self._ends.rows
-        owners = np.searchsorted(ends, hits.codes, side="right")
-        starts = np.where(owners > 0, ends[owners - 1], 0)
-        their_piece, their_size = _pieces(hits.codes - starts, self._upright.rows[owners])
-        our_piece, our_size = _pieces(hits.queries, np.array(np.sum(views["turn"] < SKETCH)))
-        meetings = owners << 24 | their_piece << 14 | our_piece << 4 | turn
-        _, first, meeting = np.unique(meetings, return_index=True, return_inverse=True)
-        crowding = max(1, self._all_upright / _CROWDED) ** _CROWDING
-        least = crowding * (_LEAST + _LEAST_A_VIEW * np.sqrt(their_size[first] * our_size))
-        least *= np.where(turn[first] >= SKETCH, _ORIENTED_NEEDS, 1)
-        weights = weight(hits.distances) * np.where(views["turn"][hits.queries] == SKETCH, _SKETCH_WEIGHT, 1)
-        strengths = np.minimum(*(_totals(meeting, side, weights) for side in hits[:2])) / least
-        best = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths >= 1)]
-        best = best[np.sort(np.unique(owners[first[best]], return_index=True)[1])]
-        return self._ids.rows[owners[first[best]]], strengths[best]
+def near(index: SearchIndex, views: Array, stored: StoredViews) -> dict[int, float]:
+    """Content ids, likeliest first, each with a likelihood of over 1."""
+    hits = index.near(views["code"], entries.space(views["turn"]), _REACH)
+    hits = hits.where(_RELATIVE[views["turn"][hits.queries], hits.turns] >= 0)
+    rarity, crowding = _rarity(hits, len(views)), max(1, index.size / _CROWDED) ** _CROWDING
+    pieces, found = entries.pieces(views), dict[int, float]()
+    for piece in set(pieces[hits.queries].tolist()):
+        ours, met = pieces == piece, hits.where(pieces[hits.queries] == piece)
+        upright = int(np.sum(views["turn"][ours] < SKETCH))
+        shortlist = _shortlist(views, met, rarity, float(_least(upright, min(upright, _FEW_VIEWS))))
+        known = stored([other for other, _ in shortlist]) if shortlist else {}
+        theirs = [
+            (other, entries.piece_of(known[other], part)) for other, part in shortlist if other in known
+        ]
+        if not theirs:
+            continue
+        agreed = verify(views[ours], [each for _, each in theirs], rarity[ours])
+        least = _least(upright, agreed.upright_views)
+        likelihoods = 1 + (agreed.rare_weight + _SKETCH_WEIGHT * agreed.sketch_weight) / least
+        for number in np.flatnonzero(agreed.weight + agreed.sketch_weight >= crowding * least):
+            other = theirs[number][0]
+            found[other] = max(float(likelihoods[number]), found.get(other, 0))
+    return dict(sorted(found.items(), key=lambda each: (-each[1], each[0])))
 
 
-def _pieces(positions: Pixels, counts: Pixels) -> tuple[Pixels, Pixels]:
-    """Which piece of its file each view is in, and how many views such a piece has."""
-    pieces = np.maximum(1, counts // PIECE)
-    return np.minimum(positions * pieces // np.maximum(1, counts), pieces - 1), counts / pieces
+def _least(our_upright: int, their_upright: Array | int) -> Array:
+    least: Array = _LEAST + _LEAST_A_VIEW * np.sqrt(our_upright * their_upright)
+    return least
 
 
-def _totals(meeting: Pixels, views: Pixels, weights: Pixels) -> Pixels:
-    """The weight of each meeting's hits, in which each of these views counts once, for its best partner."""
-    best = np.argsort(-weights, kind="stable")
-    once = best[np.unique((meeting << 32 | views)[best], return_index=True)[1]]
-    return np.bincount(meeting[once], weights[once])
+def _rarity(hits: Hits, count: int) -> Array:
+    """For each view and number of bits: a share of 1, which is less the more files are as close."""
+    once, width = first_of_each(hits.queries << 32 | hits.ids), WEIGHTS.shape[1]
+    files = np.bincount(hits.queries[once] * width + hits.distances[once], minlength=count * width)
+    more = np.maximum(files.reshape(count, width).cumsum(1) - 1, 0)
+    rarity: Array = 1 / np.sqrt(1 + 3 * more / _COMMON)
+    return rarity
+
+
+def _shortlist(views: Array, hits: Hits, rarity: Array, least: float) -> list[tuple[int, int]]:
+    """The contents and pieces with the most votes. Each view votes once for each, with its closest hit."""
+    meetings = (hits.ids << 8 | hits.pieces) << 4 | _RELATIVE[views["turn"][hits.queries], hits.turns]
+    once = first_of_each(meetings << 19 | hits.queries)
+    meetings, meeting = np.unique(meetings[once], return_inverse=True)
+    queries, distances, kinds = hits.queries[once], hits.distances[once], kind_of(hits.turns[once])
+    weights = WEIGHTS[kinds, distances] * np.where(kinds == SKETCH_KIND, _SKETCH_WEIGHT, 1)
+    enough = np.flatnonzero(np.bincount(meeting, weights) >= least)
+    votes = np.bincount(meeting, weights * rarity[queries, distances])[enough]
+    ranked = meetings[enough[np.argsort(-votes, kind="stable")]] >> 4
+    return [divmod(each, 256) for each in ranked[np.sort(first_of_each(ranked))[:_SHORTLIST]].tolist()]
