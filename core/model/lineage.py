@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Self
 
 # Lineages that were traced by an earlier version are traced again.
-VERSION = 1
+VERSION = 2
 # Log-odds closer to 0 than this are too weak to choose by. A wider band leaves more pairs to metadata, dates
 # and folders, and a narrower one lets guesses overrule them.
 UNDECIDED = 0.7

@@ -156,7 +156,7 @@ def soft_pair(source, stem, rng):
     return Made(parent, *photo_child(parent, stem.with_name(f"{stem.name}-child"), rng, edits, 60))
 
 
-def save_video(pictures, path, rate, crf, rng):
+def save_video(pictures, path, rate, crf, rng, blocky=False):
     codec = rng.choices(["libx264", "mpeg4", "libvpx-vp9", "libx265"], [12, 1, 0.5, 1])[0]
     options = {
         "libx264": {
@@ -167,6 +167,8 @@ def save_video(pictures, path, rate, crf, rng):
         "mpeg4": dict.fromkeys(("qmin", "qmax"), str(max(2, round(2 ** (crf / 6 - 2))))),
         "libvpx-vp9": {"crf": str(crf + 8), "b": "0", "deadline": "realtime", "cpu-used": "8"},
     }[codec]
+    if blocky:
+        codec, options = "libx264", {"crf": str(crf), "preset": "ultrafast"}
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, Fraction(rate).limit_denominator(100), options)
         stream.width, stream.height = (side // 2 * 2 for side in pictures[0].size)
@@ -223,13 +225,18 @@ def video_parent(source, path, soft):
     return decoded(path), rate
 
 
-def video_pair(source, stem, rng, soft=False):
-    """Four pairs share each parent."""
+def video_pair(source, stem, rng, soft=False, blocky=False):
+    """Four pairs share each parent.
+
+    A `blocky` child is resized and saved with no deblocking filter, whose edges can pass for finer detail.
+    """
     family, _, number = stem.name.rpartition("-")
     parent = stem.with_name(f"{family}-{int(number) // 4}-shared.mp4")
     frames, rate = video_parent(source, parent, soft)
     edits, seed = lineage_edits.draw_edits(rng), rng.getrandbits(32)
-    if soft:
+    if blocky:
+        edits = [rng.choice([lineage_edits.shrink] * 4 + [lineage_edits.enlarge])]
+    elif soft:
         edits = [rng.choice(SOFT_EDITS)]
     elif rng.random() < 0.25:  # The commonest, and the hardest to tell.
         edits = [rng.choice([lineage_edits.unchanged, lineage_edits.enlarge, lineage_edits.add_grain])]
@@ -257,7 +264,8 @@ def video_pair(source, stem, rng, soft=False):
     shown = [
         done[int(at)].picture for at in np.arange(rng.choice([0, 0, 1]), len(done), rate * speed / new_rate)
     ]
-    child = save_video(shown, stem.with_name(f"{stem.name}-child.mp4"), new_rate, rng.randint(12, 38), rng)
+    crf = rng.randint(20, 33) if blocky else rng.randint(12, 38)
+    child = save_video(shown, stem.with_name(f"{stem.name}-child.mp4"), new_rate, crf, rng, blocky)
     seconds, (width, height) = len(shown) / new_rate, shown[0].size
     trimmed = lineage_edits.placed(0, 0, width / (width // 2 * 2), height / (height // 2 * 2))
     edited = edited._replace(geometry=trimmed @ edited.geometry)
@@ -319,6 +327,11 @@ def main():
         jobs += [(video_pair, source, n) for source in photos[turn % 3 :: 3] for n in range(8, 12)]
         jobs += [(video_pair, source, n) for source in videos for n in range(8, 20)]
         jobs += [(partial(video_pair, soft=True), source, n) for source in videos for n in range(20, 24)]
+        jobs += [
+            (partial(video_pair, soft=n >= 28, blocky=True), source, n)
+            for source in videos
+            for n in range(24, 32)
+        ]
         for make, source, number in sorted(jobs, key=lambda job: zlib.crc32(job[1].name.encode())):
             example(make, source, options.work / f"{zlib.crc32(source.name.encode()):08x}-{turn}-{number}")
     pairs = [pickle.loads(path.read_bytes()) for path in sorted(options.work.glob("*.measured"))]

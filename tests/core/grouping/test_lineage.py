@@ -203,6 +203,19 @@ def test_a_video_is_the_source_of_its_edit(video, tmp_path, edit, rate, start, s
     assert trace(content(copy), content(video), alignment.swapped()) == lineage.swapped()
 
 
+@pytest.mark.parametrize("blur", [1, 2])
+def test_the_blocks_of_a_hastily_shrunk_video_do_not_pass_for_detail(tmp_path, blur):
+    wide = cv2.GaussianBlur(shot(5, (640, 360)), (0, 0), blur)
+    pan = [cv2.warpAffine(wide, np.array([[1, 0, -2.3 * n], [0, 1, 0]]), SIZE) for n in range(24)]
+    soft = write_video(tmp_path / "soft.mp4", pan, rate=24)
+    with open_video(soft) as source:
+        small = [cv2.resize(f.pixels, (360, 270), interpolation=cv2.INTER_CUBIC) for f in source.frames()]
+    sent = write_video(
+        tmp_path / "sent.mp4", small, rate=24, crf=30, prepare=lambda s: s.options.update(preset="ultrafast")
+    )
+    assert trace(content(soft), content(sent), None).odds > UNDECIDED
+
+
 @pytest.mark.parametrize("times", [[0], [0, 4, 9]])
 def test_a_video_of_a_few_held_frames_is_the_source_of_its_enlargement(tmp_path, times):
     frames = [shot(seed, (320, 240)) for seed in times]
