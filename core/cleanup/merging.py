@@ -223,7 +223,7 @@ class _Mover:
                 if moving.stamp(place) != before and not moving.holds(place, entry.size, entry.digest):
                     raise TwinsightError("It changed at the last moment")
                 carrying.follow(library, origin, place, restoring.mover(entries[-1]))
-            with library.transaction():
+            with library.unsynced(), library.transaction():
                 folders.add(library, self._into)
                 for entry in entries:
                     restoring.reindex(library, entry, entry.origin, entry.keeper)

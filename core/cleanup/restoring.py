@@ -101,7 +101,7 @@ def _bring_all(library: Library, trash: Trash, entries: list[Entry], outcome: Ou
     for _, unit in groupby(entries, lambda entry: (entry.cleanup_id, entry.unit)):
         job.advance(len(outcome.done))
         # All of a unit is journalled at once, so that after a kill its companions follow.
-        with library.transaction():
+        with library.unsynced(), library.transaction():
             begun = [
                 journal.update(library, e, state=State.RESTORING) if e.state is State.MOVED else e
                 for e in unit
@@ -219,7 +219,7 @@ def _settle(library: Library, entry: Entry, path: Path) -> Entry:
         vacating.unmake(library, entry.keeper.parent)
     elif entry.place and (shelf := journal.folder_of(library, entry.cleanup_id)):
         moving.remove_empty_folders(entry.place.parent, shelf)
-    with library.transaction():
+    with library.unsynced(), library.transaction():
         if entry.state is State.MOVING:
             return journal.update(library, entry, state=State.CANCELLED, target=path)
         reindex(library, entry, entry.keeper, path)

@@ -1,4 +1,8 @@
-"""Carrying out a plan, one unit at a time: check it, journal it, move it, and check again."""
+"""Carrying out a plan, one unit at a time: check it, journal it, move it, and check again.
+
+Only the entry that comes before a move waits for the disk, here and in a merge or restore. It syncs the
+earlier ones too, and a power cut that loses the last leaves a unit that the next start settles.
+"""
 
 import os
 from collections import Counter
@@ -105,11 +109,12 @@ class _Cleanup:
                     raise TwinsightError("It or its keeper changed at the last moment")
                 entries[-1] = self._put_away(entries[-1])
                 if entries[-1].place and not self.shelf:
-                    journal.update(self.library, entries[-1], place=entries[-1].place)
+                    with self.library.unsynced():  # Without its place, it is found by its digest.
+                        journal.update(self.library, entries[-1], place=entries[-1].place)
                 self._confirm(one, entries[-1])
                 if unit.linked:
                     os.link(one.keeper.path.resolve(), one.file.path)
-            with self.library.transaction():
+            with self.library.unsynced(), self.library.transaction():
                 for entry in entries:
                     contents.remove_file(self.library, entry.origin)
                 return [journal.update(self.library, entry, state=State.MOVED) for entry in entries]

@@ -237,11 +237,12 @@ class Library:
     @contextmanager
     def unsynced(self) -> Iterator[None]:
         """For what can be computed again: a power cut may lose the last commits, and damages nothing."""
+        before = self._pragma("synchronous")
         self.sql.execute("PRAGMA synchronous = NORMAL")
         try:
             yield
         finally:
-            self.sql.execute("PRAGMA synchronous = FULL")
+            self.sql.execute(f"PRAGMA synchronous = {before}")
 
     def close(self) -> None:
         self.sql.close()
