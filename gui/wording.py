@@ -7,6 +7,8 @@ from PySide6.QtCore import QLocale
 
 
 def size(byte_count: int) -> str:
+    if byte_count == 1:
+        return "1 byte"
     return QLocale.c().formattedDataSize(byte_count, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 

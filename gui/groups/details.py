@@ -90,6 +90,7 @@ class Details(QObject):
         self.pictures = context.pictures
         self._context, self._companions, self._examiner = context, Companions(), Examiner()
         self._known: dict[File, _Known] = {}
+        self._outdated: set[File] = set()
         self._wanted: dict[File, None] = {}
         self._unexamined: dict[File, None] = {}
         self._tried, self._asked = set[int](), set[int]()
@@ -99,12 +100,14 @@ class Details(QObject):
         self._rest.timeout.connect(self._examine)
         context.closing.connect(self._examiner.close)
         context.pictures.loaded.connect(self.loaded)
+        context.library.files_changed.connect(self._outdate)
 
     def card(self, file: File, status: Status, faded: bool = False, outlined: bool = False) -> Card:
         title = wording.shown(file.path.name)
-        if not (known := self._known.get(file)):
+        if not (known := self._known.get(file)) or file in self._outdated:
             self._wanted[file] = None
             self._soon.start()
+        if not known:
             return Card(title, ("", "", ""), status, framed=True)
         content, facts = known.content, known.content.facts
         if not known.examined and content.id not in self._tried and file not in self._unexamined:
@@ -118,6 +121,11 @@ class Details(QObject):
         )
         return replace(card, outlines=known.outlines) if outlined else card
 
+    def _outdate(self) -> None:
+        """A clean-up or a restore changes sidecars. A card says what it did until it has been read again."""
+        self._outdated, self._companions = set(self._known), Companions()
+        self.loaded.emit()
+
     def _fetch(self) -> None:
         files, self._wanted = list(self._wanted), {}
         self._context.library.read(
@@ -128,6 +136,7 @@ class Details(QObject):
         for file in list(self._known)[: max(len(self._known) - REMEMBERED, 0)]:
             del self._known[file]
         self._known |= found
+        self._outdated -= found.keys()
         self.loaded.emit()
 
     def _examine(self) -> None:

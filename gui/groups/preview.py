@@ -162,7 +162,11 @@ class Preview(Sheet[Row]):
                 where = wording.shown(
                     f"{outcome.instead_of_trash}, as the trash could not promise to keep them"
                 )
-            moved = f"Moved {wording.count(len(outcome.done), 'file')} ({size}) to {where}."
+            spares = sum(entry.content_id is not None for entry in outcome.done)
+            what = wording.count(spares, "spare copy", "spare copies")
+            if sidecars := len(outcome.done) - spares:
+                what += f" and {wording.count(sidecars, 'sidecar')}"
+            moved = f"Moved {what} ({size}) to {where}."
             return moved, outcome, totals.rows(Plan((), tuple(left)), Trees(library))
 
         self.running = True

@@ -74,10 +74,18 @@ class _Survey:
     preferred: list[str]
 
 
+def _sample(keys: list[PairKey]) -> list[PairKey]:
+    """From all along the list, and no file twice, so that one burst does not fill the column."""
+    chosen: list[PairKey] = []
+    for key in keys[:: max(len(keys) // SAMPLES, 1)]:
+        if not any({*key} & {*other} for other in chosen):
+            chosen.append(key)
+    return chosen[:SAMPLES]
+
+
 def _survey(library: Library) -> _Survey:
     found, trees, groups = summary.found(library), Trees(library), keeping.overview(library)
-    spread = ((each.waiting or each.pairs) for each in found)
-    samples = [pairs.load(library, keys[:: max(len(keys) // SAMPLES, 1)][:SAMPLES]) for keys in spread]
+    samples = [pairs.load(library, _sample(each.waiting or each.pairs)) for each in found]
     settled = [group for group in groups if not group.disputed]
     safe = set(summary.confirmable(library))
     return _Survey(
@@ -263,8 +271,9 @@ class SummaryPage(Lazy):
             if files
             else f"No copies among {wording.count(survey.files, 'file')}"
         )
+        taking = "It takes" if files == 1 else "They take"
         space = (
-            f"They take {wording.size(size)} of {wording.size(survey.size)}."
+            f"{taking} {wording.size(size)} of {wording.size(survey.size)}."
             if files
             else f"{wording.size(survey.size)} in all."
         )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from twinsight.core.grouping import clusters
@@ -207,4 +208,8 @@ class UnconfirmedPage(Page[Waiting, Cluster]):
             status = Status(f"Duplicate, set {number + 1}", "check", ("good", "accent", "doubt")[number % 3])
         else:
             status = Status("Duplicate", "check", "good")
-        return self.details.card(File(member.id, member.path, first.id if place else None), status)
+        card = self.details.card(File(member.id, member.path, first.id if place else None), status)
+        if card.content and (twins := len(member.paths) - 1):
+            folder = f"{card.lines[0]}, and {wording.count(twins, 'identical copy', 'identical copies')}"
+            return replace(card, lines=(folder, *card.lines[1:]))
+        return card

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 from PySide6.QtCore import (
@@ -30,7 +30,7 @@ from twinsight.gui.groups.painting import CardDelegate, CardsAt, Index
 from twinsight.gui.theme import GAP, colors
 from twinsight.gui.widgets.controls import plain_tip
 
-PAIR_ROW = 96
+PAIR_ROW, _FIRST_SHARE = 96, 0.56
 NARROWEST_TILE, _SMALLEST_PICTURE = 200, 150
 _TILE_TEXT = cards.text_height(3) + 2 * GAP
 # Tiles between two turns of the event loop. Each costs a call into Python.
@@ -160,9 +160,10 @@ class CardList(QTableView):
         painter.fillRect(rect, colors().accent_soft if selected else colors().panel)
         if current:
             painter.fillRect(QRect(rect.left(), rect.top(), 3, rect.height()), colors().accent)
-        for place, card in enumerate(shown):
-            width = rect.width() // len(shown)
-            cell = QRect(rect.left() + place * width, rect.top(), width, rect.height())
+        # Of two cards, the first has the reason to give, and so more room.
+        edges = 0, round(rect.width() * _FIRST_SHARE) if len(shown) > 1 else rect.width(), rect.width()
+        for card, (left, right) in zip(shown, pairwise(edges), strict=False):
+            cell = QRect(rect.left() + left, rect.top(), right - left, rect.height())
             cards.paint_row(painter, cell.adjusted(GAP + GAP // 2, GAP, -GAP, -GAP), card, self._pictures)
 
 

@@ -14,6 +14,8 @@ MS_A_CHARACTER = 40
 WIDEST_TEXT = 640
 # Just under the top bar, where the screens leave a gap.
 TOP = 45
+# It keeps to the right of Groups' tabs, one of which a notice often names.
+LEFTMOST = 400
 
 
 class Toast(QFrame):
@@ -66,4 +68,5 @@ class Toast(QFrame):
         self._text.setMinimumHeight(0)
         self._text.setFixedSize(width, self._text.heightForWidth(width))
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, TOP)
+        room = self._over.width() - self.width()
+        self.move(max(room // 2, min(LEFTMOST, room - GAP)), TOP)

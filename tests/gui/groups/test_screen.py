@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from tests.rows import add_content, add_pair
 from tests.systems import MARKUP, not_on_wine
+from twinsight.core.cleanup.planning import Plan
 from twinsight.core.library import findings, folders, keepers, labels
 from twinsight.core.library.findings import Question, Step
 from twinsight.core.model.alignment import Alignment, Change, Difference, Geometry, Rect
@@ -47,6 +48,18 @@ def test_a_group_says_that_a_link_holds_its_spare(disk, group, show, spoken):
     page = show().confirmed
     assert spoken(page.list) == ["best.jpg. 2 copies · nothing to remove. A spare has to stay"]
     assert f"Stays. The link {disk.root / 'shortcut'} points to" in spoken(page.grid)[1]
+
+
+def test_a_keepers_card_gains_and_loses_the_place_that_a_clean_up_carries_over(disk, show, spoken):
+    disk.add("a.jpg", b"same"), disk.add("takeout/a.jpg", b"same"), disk.add("backup/a.jpg", b"same")
+    disk.write("takeout/a.jpg.json", b'{"title": "a.jpg", "geoData": {"latitude": 48.1, "longitude": 11.5}}')
+    page = show().confirmed
+    said, plan = ["48.1" in spoken(page.grid)[0]], disk.plan()
+    for step in lambda: disk.clean(Plan(tuple(unit for unit in plan.units if unit.sidecars))), disk.restore:
+        step()
+        page.context.library.files_changed.emit()
+        said.append("48.1" in spoken(page.grid)[0])
+    assert said == [False, True, False]
 
 
 def test_identical_names_are_told_apart_by_their_folder(disk, show):
