@@ -1,13 +1,16 @@
 """Run a peer over a folder, with a worker process for each core, and print its pairs as CSV.
 
 Without --all, only the pairs within the peer's own default threshold. `eight-frames` needs the ffmpeg
-program, `vpdq` the package of that name, `pdq` needs pdqhash, and the other two imagehash.
+program, `vpdq` the package of that name, `pdq` needs pdqhash, and `dhash` and `phash` imagehash. `sscd` needs
+onnxruntime, and SSCD_ONNX naming the model. HEIC needs pillow-heif.
 """
 
 import argparse
 import csv
+import functools
 import io
 import itertools
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -16,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 
 class Peer(NamedTuple):
@@ -86,22 +89,50 @@ def vpdq_distance(a: np.ndarray, b: np.ndarray) -> float:
     return 100 - 100 * max(near.any(0).mean(), near.any(1).mean())
 
 
+def open_photo(photo: Path) -> Image.Image:
+    if photo.suffix.lower() in (".heic", ".heif"):
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+    return Image.open(photo)
+
+
 def sign_dhash(photo: Path) -> np.ndarray:
     import imagehash
 
-    return imagehash.dhash(Image.open(photo)).hash
+    return imagehash.dhash(open_photo(photo)).hash
 
 
 def sign_phash(photo: Path) -> np.ndarray:
     import imagehash
 
-    return imagehash.phash(Image.open(photo)).hash
+    return imagehash.phash(open_photo(photo)).hash
 
 
 def sign_pdq(photo: Path) -> np.ndarray:
     import pdqhash
 
-    return np.array(pdqhash.compute_dihedral(np.asarray(Image.open(photo).convert("RGB")))[0], bool)
+    return np.array(pdqhash.compute_dihedral(np.asarray(open_photo(photo).convert("RGB")))[0], bool)
+
+
+@functools.cache
+def sscd_model() -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(os.environ["SSCD_ONNX"], options)
+
+
+def sign_sscd(photo: Path) -> np.ndarray:
+    """Meta's copy-detection network, at 288 pixels on the short side."""
+    image = open_photo(photo)
+    image.draft("RGB", (320, 320))
+    image = ImageOps.exif_transpose(image).convert("RGB")
+    size = [min(640, round(side * 288 / min(image.size))) for side in image.size]
+    pixels = np.asarray(image.resize(size, Image.Resampling.BILINEAR))
+    vector = sscd_model().run(None, {"image": pixels[None]})[0][0]
+    return vector / np.linalg.norm(vector)
 
 
 def hamming(a: np.ndarray, b: np.ndarray) -> float:
@@ -114,6 +145,7 @@ PEERS = {
     "dhash": Peer(sign_dhash, hamming, 10),
     "phash": Peer(sign_phash, hamming, 10),
     "pdq": Peer(sign_pdq, lambda a, b: float((a != b[0]).sum(1).min()), 31),
+    "sscd": Peer(sign_sscd, lambda a, b: float(1 - a @ b), 0.25),
 }
 
 
