@@ -18,6 +18,8 @@ LONGEST = 192
 SPACING = 0.125
 # Seconds of the frames passed on the way from a keyframe that are all kept. There may be hours of them.
 KEPT_ON_THE_WAY = 10.0
+# Half the time between two frames, at 25 a second.
+_MOST_LATE = 0.02
 # Up to this many pixels in all its frames, a minute of 360p, a video costs less to read through than to seek
 # in.
 _READ_THROUGH_PIXELS = 400e6
@@ -97,7 +99,9 @@ def stretch(
     that stays on screen, as in a slide show, is repeated.
     """
     previous, pixels = -np.inf, None
-    for grab in chain(video.grabber.run(start, moments, hurried, end), [None]):
+    # A keyframe just after `start` is the first frame wanted, and spares the whole group before it.
+    entry = start and start + min(0.5 / (video.facts.frame_rate or 1), _MOST_LATE)
+    for grab in chain(video.grabber.run(entry, moments, hurried, end), [None]):
         time = grab.time + TIME_SLACK if grab else video.facts.duration or 0.0
         if pixels is not None and time - previous > 2 * HELD_SECONDS and not video.grabber.faults:
             first = max(previous, start - HELD_SECONDS) // HELD_SECONDS + 1

@@ -28,6 +28,8 @@ _MOST_STEPS_BACK = 3
 # keeps the brightness exact, and the colours of ICtCp and of constant luminance close.
 _KNOWN_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
 _YCGCO, _YCGCO_TO_RGB = 8, np.array([[1, -1, 1, 0], [1, 1, 0, -128], [1, -1, -1, 256]], np.float32)
+_FULL_RANGE = 2  # AVCOL_RANGE_JPEG
+_PLAIN_LUMA = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "nv12")
 _DRAIN: tuple[None, Skip] = None, "DEFAULT"
 
 
@@ -110,7 +112,8 @@ class PyAVGrabber:
     def _pixels(self, frame: av.VideoFrame, longest: int | None, grey: bool) -> Pixels:
         width, height = self.display.stored_size(longest)
         scaler = self._scalers.setdefault((longest, grey), VideoReformatter())
-        full = 2  # AVCOL_RANGE_JPEG
+        if grey and frame.format.name in _PLAIN_LUMA and not frame.interlaced_frame:
+            frame = _halved_luma(frame, width, height)
         matrix = None if frame.colorspace in _KNOWN_MATRICES else Colorspace.BT2020
         scale = partial(
             scaler.reformat,
@@ -121,7 +124,7 @@ class PyAVGrabber:
             dst_colorspace=matrix,
             interpolation="AREA",
             src_color_range=frame.color_range,
-            dst_color_range=full,
+            dst_color_range=_FULL_RANGE,
             threads=1,
         )
         if self._transparent:
@@ -135,6 +138,22 @@ class PyAVGrabber:
         if frame.interlaced_frame and height > frame.height / 2:
             pixels = cv2.GaussianBlur(pixels, (1, 3), 0)  # Blends the two fields, which would show as combs.
         return self.display.show(pixels)
+
+
+def _halved_luma(frame: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
+    """Down to twice that size at least. OpenCV halves several times as fast as FFmpeg's scaler shrinks."""
+    luma = whole = np.frombuffer(frame.planes[0], np.uint8).reshape(frame.height, -1)[:, : frame.width]
+    while all(
+        side % 2 == 0 and side >= 4 * wanted for side, wanted in zip(luma.shape, (height, width), strict=True)
+    ):
+        luma = cv2.resize(luma, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    if luma is whole:
+        return frame
+    if frame.color_range != _FULL_RANGE:
+        luma = cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
+    halved = av.VideoFrame.from_numpy_buffer(luma, "gray")
+    halved.color_range = _FULL_RANGE
+    return halved
 
 
 def _every(packets: Iterable[Packet]) -> Iterator[tuple[Packet, Skip]]:

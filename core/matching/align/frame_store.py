@@ -11,7 +11,7 @@ from twinsight.core.matching.align.pixels import small_photo
 from twinsight.core.matching.filters import grey
 from twinsight.core.matching.subject import Subject
 from twinsight.core.media.cache import Cache
-from twinsight.core.media.footage import KEPT_ON_THE_WAY, Footage, reads_through, sample, stretch
+from twinsight.core.media.footage import KEPT_ON_THE_WAY, SPACING, Footage, reads_through, sample, stretch
 from twinsight.core.media.frames import Frame, Pixels
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Kind
@@ -85,7 +85,8 @@ class FrameStore:
                         <= (last + 1) * _TILE_SECONDS
                     ):
                         last = missing.pop(0)
-                    frames = stretch(video, first * _TILE_SECONDS, (last + 1) * _TILE_SECONDS, hurried=True)
+                    end = (last + 1) * _TILE_SECONDS - SPACING  # The last frame that a tile keeps.
+                    frames = stretch(video, first * _TILE_SECONDS, end, hurried=True)
                     run = Footage.of(f for f in frames if f.time >= first * _TILE_SECONDS - KEPT_ON_THE_WAY)
                     for tile in range(
                         min([first, *np.ceil(run.times[:1] / _TILE_SECONDS).astype(int)]), last + 1
