@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from twinsight.core.media.source import open_source
+from twinsight.core.media.source import Readable, open_source
 from twinsight.core.model.errors import UnreadableError
 
 # Playlists and scripts are absent, and no protocol is allowed, so a file cannot name another to open.
@@ -17,7 +16,7 @@ GUARDS = {"format_whitelist": _DEMUXERS, "protocol_whitelist": "none"}
 
 
 @contextmanager
-def open_container(path: Path, **options: str) -> Iterator[InputContainer]:
+def open_container(path: Readable, **options: str) -> Iterator[InputContainer]:
     with open_source(path) as source:
         try:
             container = av.open(source, "r", container_options=options | GUARDS, metadata_errors="replace")

@@ -4,10 +4,11 @@ libheif decodes and converts every pixel. FFmpeg's decoder is quicker, and can l
 """
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import av
 import numpy as np
-from av.video.reformatter import Colorspace, VideoReformatter
+from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
 from PIL import Image
 
 from twinsight.core.media.heif_items import Item, primary_item
@@ -23,16 +24,24 @@ _ROUNDED_PIXELS = 2
 _MATRICES = {1: Colorspace.ITU709, 5: Colorspace.ITU601, 6: Colorspace.ITU601, 9: Colorspace.BT2020}
 _TURNS = None, Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_270
 _LIMITED, _FULL = 1, 2
+# The scaler's rough ways are off by a level, which is enough to turn a hash's bit in a plain sky.
+_SCALING = Interpolation.AREA | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
-def shrunk(data: bytes, size: tuple[int, int], from_thumbnail: bool) -> Image.Image | None:
+class Shrunk(NamedTuple):
+    image: Image.Image
+    is_thumbnail: bool
+
+
+def shrunk(data: bytes, size: tuple[int, int], from_thumbnail: bool) -> Shrunk | None:
     """Upright, at `size`. None unless it is a grid of HEVC tiles, which is left to libheif."""
     with suppress(ValueError, LookupError, av.FFmpegError):
         item = primary_item(data)
         if item.kind == b"grid" and item.tiles and not item.property(b"clap"):
             grid = _Grid(item, max(size))
             thumbnail = grid.true_thumbnail() if from_thumbnail else None
-            return _upright(item, thumbnail or grid.whole()).resize(size, Image.Resampling.HAMMING)
+            image = _upright(item, thumbnail or grid.whole()).resize(size, Image.Resampling.HAMMING)
+            return Shrunk(image, thumbnail is not None)
     return None
 
 
@@ -55,9 +64,11 @@ class _Grid:
         return canvas
 
     def true_thumbnail(self) -> Image.Image | None:
-        """Its largest thumbnail, unturned as the tiles are, if that is large enough and still shows them."""
-        item = max(self._item.thumbnails, key=Item.size, default=None)
-        if not item or item.kind != b"hvc1" or max(item.size()) < _LARGE_ENOUGH * self._longest:
+        """Its smallest thumbnail that is large enough, unturned as the tiles are, if it still shows them."""
+        usable = [each for each in self._item.thumbnails if max(each.size()) >= _LARGE_ENOUGH * self._longest]
+        item = min(usable, key=Item.size, default=None)
+        # With few tiles, checking would cost about as much as decoding them all.
+        if not item or item.kind != b"hvc1" or len(self._item.tiles) <= 2 * len(_CHECKED_TILES):
             return None
         thumbnail = _cropped(item, self._decode(item, item, None))
         across, down = thumbnail.width / self._size[0], thumbnail.height / self._size[1]
@@ -90,8 +101,10 @@ class _Grid:
             decoder = self._decoders[setup] = av.VideoCodecContext.create("hevc", "r")
             decoder.extradata, decoder.thread_count = setup, 1
             decoder.options = {"err_detect": "explode"} | ({"skip_loop_filter": "all"} if size else {})
-        (frame,) = (*decoder.decode(av.Packet(item.data)), *decoder.decode(None))
-        decoder.flush_buffers()
+        if not (frames := decoder.decode(av.Packet(item.data))):
+            frames = decoder.decode(None)
+            decoder.flush_buffers()
+        (frame,) = frames
         # What the container says of the colours overrides the stream, which is full range unless it says so.
         stated = whole.property(b"colr", b"nclx") or item.property(b"colr", b"nclx")
         matrix = int.from_bytes(stated[8:10]) if stated else frame.colorspace
@@ -100,7 +113,7 @@ class _Grid:
             *(size or (frame.width, frame.height)),
             "rgb24",
             src_colorspace=_MATRICES.get(matrix, Colorspace.ITU601),
-            interpolation="AREA",
+            interpolation=_SCALING,
             src_color_range=(_FULL if stated[10] & 0x80 else _LIMITED) if stated else frame.color_range,
             dst_color_range=_FULL,
             threads=1,

@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import xxhash
 
-from twinsight.core.media.source import open_source
+from twinsight.core.media.source import Readable, reading
 from twinsight.core.model.errors import UnreadableError
 
 if sys.platform == "win32":
@@ -62,17 +61,8 @@ def is_same_file(one: Path, other: Path) -> bool:
     return on_disk(one) == on_disk(other)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
-    try:
-        with open_source(path) as source:
-            yield source
-    except OSError as error:
-        raise UnreadableError(f"It cannot be read: {error.strerror}.") from error
-
-
-def fingerprint(path: Path) -> str:
-    with _opened(path) as source:
+def fingerprint(path: Readable) -> str:
+    with reading(path) as source:
         size = source.seek(0, os.SEEK_END)
         hasher = xxhash.xxh3_128(size.to_bytes(8))
         last = max(size - _SAMPLE_BYTES, 0)
@@ -82,10 +72,10 @@ def fingerprint(path: Path) -> str:
     return hasher.hexdigest()
 
 
-def digest(path: Path, between_chunks: Callable[[], object] = lambda: None) -> str:
+def digest(path: Readable, between_chunks: Callable[[], object] = lambda: None) -> str:
     """Hash every byte. `between_chunks` may wait, or raise to give up."""
     hasher = xxhash.xxh3_128()
-    with _opened(path) as source:
+    with reading(path) as source:
         while chunk := source.read(_CHUNK_BYTES):
             hasher.update(chunk)
             between_chunks()

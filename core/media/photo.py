@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
-from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import cv2
@@ -19,7 +18,7 @@ from twinsight.core.media import colour, formats, jpeg_xl
 from twinsight.core.media.frames import BROKEN, Pixels, check_size, fit
 from twinsight.core.media.pages import frames_of_pages
 from twinsight.core.media.progressive import without_fine_scans
-from twinsight.core.media.source import open_source
+from twinsight.core.media.source import Readable, open_source
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Facts, Kind
 
@@ -69,8 +68,12 @@ class Photo(NamedTuple):
     facts: Facts
 
 
+class Thumbnail(Photo):
+    """What `Care.GLANCE` may give. It is too rough to compare."""
+
+
 def read_photo(
-    path: Path, longest: int | None = None, care: Care = Care.EXACT, managed: bool = True, page: int = 0
+    path: Readable, longest: int | None = None, care: Care = Care.EXACT, managed: bool = True, page: int = 0
 ) -> Photo:
     """Decode no more than is needed for `longest` pixels on the long side.
 
@@ -80,11 +83,11 @@ def read_photo(
     return photo
 
 
-def read_pages(path: Path, longest: int, care: Care) -> list[Photo]:
+def read_pages(path: Readable, longest: int, care: Care) -> list[Photo]:
     return _read_pages(path, longest, care, True, slice(None))
 
 
-def _read_pages(path: Path, longest: int | None, care: Care, managed: bool, pages: slice) -> list[Photo]:
+def _read_pages(path: Readable, longest: int | None, care: Care, managed: bool, pages: slice) -> list[Photo]:
     with open_source(path) as source, warnings.catch_warnings(action="ignore"):
         try:
             if is_raw(path, source):
@@ -97,8 +100,8 @@ def _read_pages(path: Path, longest: int | None, care: Care, managed: bool, page
             for frame in frames[pages]:
                 if frame != image.tell():
                     image.seek(frame)
-                pixels, facts = _read(image, source, longest, care, managed)
-                photos.append(Photo(pixels, replace(facts, pages=len(frames))))
+                photo = _read(image, source, longest, care, managed)
+                photos.append(photo._replace(facts=replace(photo.facts, pages=len(frames))))
             return photos
         except UnidentifiedImageError as error:
             raise NotAPhotoError("It is damaged, or not a photo in a known format.") from error
@@ -106,7 +109,7 @@ def _read_pages(path: Path, longest: int | None, care: Care, managed: bool, page
             raise UnreadableError(f"The picture is damaged: {str(error).strip()}.") from error
 
 
-def is_raw(path: Path, source: BinaryIO) -> bool:
+def is_raw(path: Readable, source: BinaryIO) -> bool:
     """A DNG under any name, or whatever is named as a RAW and is no other kind of picture."""
     source.seek(0)
     named = formats.suffix_of(path.name) in formats.RAW
@@ -163,7 +166,7 @@ def _read(
         source.seek(0)
         image = open_image(io.BytesIO(without_fine_scans(source.read())))
         image.draft(None, fit(*size, longest))
-    quick = _from_tiles(image, source, longest, care)
+    quick, is_thumbnail = _from_tiles(image, source, longest, care) or (None, False)
     damaged = not quick and _load(image)
     shown = quick or _shrink(colour.eight_bit(image), longest, care is not Care.EXACT)
     if transfer:
@@ -173,12 +176,12 @@ def _read(
     # These two are turned as they are decoded.
     shown, size = (shown, image.size) if image.format in ("TIFF", "JXL") else _turned(shown, size, exif)
     facts = Facts(Kind.PHOTO, *size, image.format or "", damaged=damaged, **_camera(exif))  # type: ignore[arg-type]
-    return Photo(np.asarray(shown), facts)
+    return (Thumbnail if is_thumbnail else Photo)(np.asarray(shown), facts)
 
 
 def _from_tiles(
     image: ImageFile.ImageFile, source: BinaryIO, longest: int | None, care: Care
-) -> Image.Image | None:
+) -> tuple[Image.Image, bool] | None:
     """Shrinking by half or more hides what the quick way leaves out."""
     if image.format != "HEIF" or image.mode != "RGB" or not image.info["primary"]:
         return None

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # A preview with this share of the sensor's width stands for the picture.
 _FULL_SIZE = 0.5
+# Editors may leave a preview as it was, so tiles at these shares of the way through are compared with it.
+_CHECKED_TILES, _CHECKED_SIZE, _SAME_CORRELATION = (0.1, 0.3, 0.45, 0.6, 0.8), (4, 4), 0.9
 _MOSAIC, _LINEAR_RAW = 32803, 34892
 _PREVIEWS = (1, 2, 6)  # Grey, RGB and YCbCr.
 # The tags of a DNG that say how to develop it: its camera, the colour filter, the levels and the colours.
@@ -49,7 +51,10 @@ def render(data: bytes, longest: int | None) -> Rendering:
         (page for page in pages if page.photometric in (_MOSAIC, _LINEAR_RAW)), key=_area, default=None
     )
     previews = sorted([*_jpegs(data), *_tiff_previews(pages)], key=lambda each: -each.size[0] * each.size[1])
-    if sensor and not (previews and max(previews[0].size) >= _FULL_SIZE * max(sensor.shape[:2])):
+    if sensor:
+        with suppress(*BROKEN):
+            if previews and (image := _true_preview(previews[0], sensor, data)):
+                return Rendering(image, image.size, upright=False)
         with suppress(rawpy.LibRawError, *BROKEN):
             return _developed(_uncompressed(pages[0], sensor), longest)
     for preview in previews:
@@ -57,6 +62,31 @@ def render(data: bytes, longest: int | None) -> Rendering:
         with suppress(*BROKEN):
             return Rendering(preview.decode(), preview.size, upright=False)
     raise UnreadableError("The RAW file is damaged, or from a camera that is not supported.")
+
+
+def _true_preview(preview: _Preview, sensor: "TiffPage", data: bytes) -> Image.Image | None:
+    """If it is large enough, and still shows the sensor's picture. Their tones differ, so only correlate."""
+    if max(preview.size) < _FULL_SIZE * max(sensor.imagewidth, sensor.imagelength):
+        return None
+    check_size(*preview.size)
+    image, sensed, shown = preview.decode(), [], []
+    scale = np.divide(image.size * 2, (sensor.imagewidth, sensor.imagelength) * 2)
+    for number in {int(share * len(sensor.dataoffsets)) for share in _CHECKED_TILES}:
+        start = sensor.dataoffsets[number]
+        tile, (_, _, top, left, _), _ = sensor.decode(
+            data[start : start + sensor.databytecounts[number]], number
+        )
+        light = np.asarray(tile)[0, : sensor.imagelength - top, : sensor.imagewidth - left].mean(
+            2, np.float32
+        )
+        box = scale * (left, top, left + light.shape[1], top + len(light))
+        sensed.append(
+            np.asarray(Image.fromarray(light).resize(_CHECKED_SIZE, Image.Resampling.BOX)) ** (1 / 2.2)
+        )
+        shown.append(
+            np.asarray(image.crop(tuple(box)).convert("L").resize(_CHECKED_SIZE, Image.Resampling.BOX))
+        )
+    return image if np.corrcoef(np.ravel(sensed), np.ravel(shown))[0, 1] >= _SAME_CORRELATION else None
 
 
 def _developed(data: bytes, longest: int | None) -> Rendering:

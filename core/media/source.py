@@ -2,16 +2,48 @@
 pattern.
 """
 
+import io
 import os
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
 from twinsight.core.model.errors import UnreadableError
 
 
-def open_source(path: Path) -> BinaryIO:
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """A file's bytes, for several readers. Many shares would send them again each time it is opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Readable = Path | Loaded
+
+
+def load(path: Path) -> Loaded:
+    with reading(path) as source:
+        return Loaded(path.name, source.read())
+
+
+@contextmanager
+def reading(path: Readable) -> Iterator[BinaryIO]:
+    """For plain reads, where an OSError is the disk's and no decoder's."""
+    try:
+        with open_source(path) as source:
+            yield source
+    except OSError as error:
+        raise UnreadableError(f"It cannot be read: {error.strerror}.") from error
+
+
+def open_source(path: Readable) -> BinaryIO:
+    if isinstance(path, Loaded):
+        return io.BytesIO(path.data)
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

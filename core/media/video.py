@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from twinsight.core.media.frames import HELD_SECONDS, TIME_SLACK, Frame
 from twinsight.core.media.grabber import Grabber
-from twinsight.core.media.source import open_source
+from twinsight.core.media.source import Readable, open_source
 from twinsight.core.media.video_webp import WebpGrabber, is_webp
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Decoder, Facts, Kind
@@ -44,7 +43,7 @@ class Video:
 
 
 @contextmanager
-def open_video(path: Path, decoder: Decoder = Decoder.AUTO, draft: bool = False) -> Iterator[Video]:
+def open_video(path: Readable, decoder: Decoder = Decoder.AUTO, draft: bool = False) -> Iterator[Video]:
     """A draft is decoded on one thread and without deblocking: quicker, and as good once shrunk."""
     with open_source(path) as source:
         animation = WebpGrabber(head + source.read()) if is_webp(head := source.read(12)) else None

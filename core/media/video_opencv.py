@@ -4,14 +4,13 @@ import io
 import os
 from collections.abc import Iterator, Sequence
 from math import inf
-from pathlib import Path
 
 import cv2
 
 from twinsight.core.media.display import Display
 from twinsight.core.media.frames import Pixels
 from twinsight.core.media.grabber import Grab
-from twinsight.core.media.source import open_source
+from twinsight.core.media.source import Readable, open_source
 from twinsight.core.model.errors import UnreadableError
 
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # Damage is reported once, as the file's problem.
@@ -21,7 +20,7 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 class OpenCVGrabber:
     """Only for a file that `open_container` has let through: OpenCV would follow a playlist."""
 
-    def __init__(self, path: Path, display: Display, rate: float) -> None:
+    def __init__(self, path: Readable, display: Display, rate: float) -> None:
         self.faults = 0
         self._step = 1 / rate
         self._display = display

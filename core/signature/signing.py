@@ -9,7 +9,8 @@ import numpy as np
 from twinsight.core.media.cache import Cache
 from twinsight.core.media.footage import LONGEST, Footage, sample
 from twinsight.core.media.frames import Pixels, fit
-from twinsight.core.media.photo import Care, NotAPhotoError, Photo, read_pages, read_photo
+from twinsight.core.media.photo import Care, NotAPhotoError, Photo, Thumbnail, read_pages, read_photo
+from twinsight.core.media.source import Readable
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Decoder, Facts
 from twinsight.core.signature.borders import without_borders
@@ -32,7 +33,7 @@ _BLANK_LEVELS = 2
 _PHOTO_BLOBS, _PHOTO_ORIENTED = 32, 24
 
 
-def sign(path: Path, identity: str, decoder: Decoder = Decoder.AUTO) -> Signed:
+def sign(path: Readable, identity: str, decoder: Decoder = Decoder.AUTO) -> Signed:
     """Also caches the small pixels for comparisons. `identity` is the digest, or else the fingerprint."""
     try:
         pages = read_pages(path, PHOTO_LONGEST, Care.GLANCE)
@@ -43,7 +44,7 @@ def sign(path: Path, identity: str, decoder: Decoder = Decoder.AUTO) -> Signed:
         signed, pixels = Signed(facts, _sign_video(footage, slots)), footage.to_bytes()
     else:
         signed = Signed(pages[0].facts, _sign_pages(pages))
-        if signed.facts.format == "HEIF":  # These may be its thumbnail's pixels, too rough to compare.
+        if isinstance(pages[0], Thumbnail):
             return signed
         pixels = pack_photo(pages[0].pixels)
     Cache.default().write(signed.signature.key(identity), pixels)

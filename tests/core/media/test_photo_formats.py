@@ -177,14 +177,20 @@ def write_jpeg_xl_raw(path, preview):
     light = ((PICTURE / 255) ** 2.2 * 65535).astype(np.uint16)
     about = [(50706, 1, 4, (1, 7, 0, 0)), (271, 2, None, "Acme"), (272, 2, None, "Box 1")]
     with tifffile.TiffWriter(path) as file:
-        file.write(PICTURE[::8, ::8], subfiletype=1, subifds=1 + preview, extratags=about, metadata=None)
+        file.write(
+            PICTURE[::8, ::8],
+            subfiletype=1,
+            subifds=1 + (preview is not None),
+            extratags=about,
+            metadata=None,
+        )
         options = {"compression": 52546, "tile": (128, 128), "metadata": None}
         file.write(light, photometric=34892, extratags=[(50717, 4, 3, (65535,) * 3)], **options)
-        if preview:
-            file.write(PICTURE, photometric="rgb", subfiletype=1, **options)
+        if preview is not None:
+            file.write(preview, photometric="rgb", subfiletype=1, **options)
 
 
-@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize("preview", [None, PICTURE], ids=["bare", "with a preview"])
 @pytest.mark.parametrize("name", ["a.dng", "a.tif"])
 def test_a_dng_with_jpeg_xl_data_is_a_raw_at_its_full_size(tmp_path, name, preview):
     write_jpeg_xl_raw(tmp_path / name, preview)
@@ -195,6 +201,20 @@ def test_a_dng_with_jpeg_xl_data_is_a_raw_at_its_full_size(tmp_path, name, previ
         PICTURE.shape,
     )
     assert np.corrcoef(photo.pixels.ravel(), PICTURE.ravel())[0, 1] > 0.95
+
+
+def test_a_raws_preview_stands_for_it_in_whatever_tones(tmp_path):
+    toned = ((PICTURE / 255) ** 1.5 * 200).astype(np.uint8)
+    write_jpeg_xl_raw(path := tmp_path / "a.dng", toned)
+    assert_shows(path, toned)
+
+
+@pytest.mark.parametrize(
+    "stale", [PICTURE[:, ::-1], PICTURE[40:, 60:], scene(6)], ids=["mirrored", "cropped", "another"]
+)
+def test_a_raws_stale_preview_is_not_trusted(tmp_path, stale):
+    write_jpeg_xl_raw(path := tmp_path / "a.dng", np.ascontiguousarray(stale))
+    assert np.corrcoef(read_photo(path).pixels.ravel(), PICTURE.ravel())[0, 1] > 0.95
 
 
 def test_a_raw_of_an_unknown_camera_is_matched_by_its_largest_preview(tmp_path):

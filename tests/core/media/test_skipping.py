@@ -3,10 +3,11 @@
 import random
 
 import av
+import cv2
 import numpy as np
 import pytest
 
-from tests.media import film, write_video
+from tests.media import film, scene, write_video
 from twinsight.core.media.footage import stretch
 from twinsight.core.media.video import open_video
 from twinsight.core.model.files import Decoder
@@ -93,3 +94,17 @@ def test_in_an_avi_whose_times_are_only_an_order_the_frame_is_at_most_one_off(tm
             moment = plain[number][0]
             *_, reached = stretch(video, moment, moment, [moment], hurried=True)
             assert any(np.array_equal(reached.pixels, pixels) for _, pixels in plain[number - 1 : number + 2])
+
+
+def test_a_stretch_starts_from_a_keyframe_that_is_its_first_frame(tmp_path):
+    with open_video(encode(tmp_path / "a.mp4", "x264", "scenecut=0"), Decoder.PYAV, draft=True) as video:
+        assert next(stretch(video, 50 / 30 - 0.01, 2)).time == pytest.approx(50 / 30)
+        assert next(stretch(video, 49 / 30, 2)).time == 0
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1000, 562)])
+def test_a_small_grey_frame_is_the_large_one_shrunk(tmp_path, size):
+    with open_video(write_video(tmp_path / "a.mp4", [scene(1, size)] * 2), Decoder.PYAV) as video:
+        grab = next(video.grabber.run(0))
+        small, large = grab.pixels(192, True), grab.pixels(None, True)
+    assert np.abs(small - cv2.resize(large, (192, 108), interpolation=cv2.INTER_AREA).astype(int)).mean() < 1
