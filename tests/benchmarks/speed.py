@@ -4,7 +4,7 @@
 
 VIDEOS is a folder of 24 or more distinct videos, and PHOTOS one of 200 photos. The sets that are timed are
 built from them in WORK, unless they are there. REAL holds the folders `reposts-templates`, `alike-products`
-and `alike-receipts`. A row is passed over if what it needs is not given.
+and `alike-receipts`. A row is passed over if what it needs is not given. WORK needs 20 GB.
 
 Ratios are of whole commands with default settings, a new library and an empty cache, once the files have
 been read. The commands of a row take turns, and their medians count. Beside each ratio is that of processor
@@ -25,7 +25,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from tests.benchmarks import edited_library, speed_set
+from tests.benchmarks import edited_library, scale, speed_set
 
 TWINSIGHT = shutil.which("twinsight", path=Path(sys.executable).parent)
 
@@ -134,6 +134,12 @@ class Table:
         times = self.race(*((folder, partial(scan, folder)) for folder in folders))
         compare("1,000 text pages against 100", *times, Target(12, 10))
 
+    def million(self, _):
+        rows = scale.million(self.folder("edited").parent, self.options.work / "million")
+        bars = "within 0.02 | within 0.005", "500 MB | 250 MB", "1 s | 0.4 s"
+        for (what, measured), bar in zip(rows, bars, strict=True):
+            print(f"| {what} | {measured} | {bar} | | |", flush=True)
+
     def others(self, _):
         copies = self.edited(self.options.videos, self.options.work / "copies") / "media"
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -141,7 +147,8 @@ class Table:
             ("indexing", "first-pair", copies),
             ("indexing", "rescan"),
             ("indexing", "copies"),
-            *(("scale", run) for run in ("look-up", "all-pairs", "first-scan", "one-more")),
+            ("scale", "all-pairs"),
+            ("scale", "first-scan"),
             ("large_window", self.options.work / "window"),
             ("indexing", "stall", copies),
             ("exchange", "--labels", "20000"),
@@ -171,6 +178,7 @@ ROWS = {
     "edited": against("sscd", 1.3, 3),
     "crowds": Table.crowds,
     "pages": Table.pages,
+    "million": Table.million,
     "others": Table.others,
 }
 
@@ -186,7 +194,7 @@ def main():
     add("--peer-python", default=sys.executable, help="a Python with imagehash, pillow-heif and onnxruntime")
     add("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:-1])
     add("--runs", type=int, default=5, help="the most runs of each command (5)")
-    add("--seconds", type=float, default=20, help="no further run that would take a command past this (20)")
+    add("--seconds", type=float, default=15, help="no further run that would take a command past this (15)")
     table = Table(parser.parse_args())
     print("| what | measured | must | aim | reached | time; processor time |\n|---|---|---|---|---|---|")
     for name in table.options.rows:
