@@ -142,12 +142,13 @@ class PyAVGrabber:
 
 def _halved_luma(frame: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
     """Down to twice that size at least. OpenCV halves several times as fast as FFmpeg's scaler shrinks."""
-    luma = whole = np.frombuffer(frame.planes[0], np.uint8).reshape(frame.height, -1)[:, : frame.width]
+    rows = np.frombuffer(memoryview(frame.planes[0]), np.uint8).reshape(frame.height, -1)
+    luma: Pixels = rows[:, : frame.width]
     while all(
         side % 2 == 0 and side >= 4 * wanted for side, wanted in zip(luma.shape, (height, width), strict=True)
     ):
         luma = cv2.resize(luma, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    if luma is whole:
+    if len(luma) == frame.height:
         return frame
     if frame.color_range != _FULL_RANGE:
         luma = cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
