@@ -6,7 +6,7 @@ import os
 import pickle
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import distributed
 
+from twinsight.core.jobs.shards import Shards
 from twinsight.core.jobs.workers import LocalWorkers, Workers
 from twinsight.core.model.errors import TwinsightError
 
@@ -41,6 +42,7 @@ class ClusterWorkers(Workers):
         self._address = address
         self._folders = [str(folder) for folder in folders]
         self._client: Any = None
+        self._shards: Shards | None = None
         self._counted = 0.0
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
@@ -67,7 +69,18 @@ class ClusterWorkers(Workers):
         remote.add_done_callback(partial(self._pass_on, future))
         return future
 
+    def on_shards(self, tasks: Mapping[Path, Callable[[Path], Any]]) -> dict[Path, Any]:
+        self.start()
+        self._shards = self._shards or Shards(self._client)
+        try:
+            return self._shards.run(tasks)
+        except Exception as error:
+            raise self._lost(error) from error
+
     def close(self) -> None:
+        if self._shards:
+            self._shards.close()
+            self._shards = None
         if self._client:
             self._client.close()
             self._client = None

@@ -53,6 +53,7 @@ class Workers(ABC):
     def on_shards(self, tasks: Mapping[Path, Callable[[Path], Any]]) -> dict[Path, Any]:
         """Run each task on another machine, with its copy of a file that never changes, and wait for them.
 
+        The files are all the shards of one whole, whose name begins theirs, up to a dash.
         Tasks without a result are left to the caller: all of them, where there is only this machine.
         """
         return {}

@@ -3,6 +3,7 @@
 import os
 import signal
 from functools import partial
+from pathlib import Path
 
 import distributed
 import psutil
@@ -11,8 +12,11 @@ import pytest
 from tests.media import film, write_video
 from tests.shelf import Shelf
 from tests.systems import not_on_wine
+from twinsight.core.indexing.candidates import Finder
 from twinsight.core.jobs.cluster import ClusterWorkers
+from twinsight.core.library import signatures
 from twinsight.core.library.database import Library
+from twinsight.core.model.files import Kind
 
 pytestmark = not_on_wine("Dask's own LocalCluster never starts there")
 
@@ -46,18 +50,65 @@ def test_a_scan_on_a_cluster_equals_a_local_one(shelf, local, cluster):
     assert len(shelf.pairs()) >= 10
 
 
-def test_it_does_so_also_when_a_worker_is_killed_and_a_decoder_crashes(shelf, local, cluster):
+@pytest.fixture
+def shard_every_few_photos(monkeypatch):
+    for name, value in {
+        "indexing.candidates._SAVE_AFTER": 100,
+        "indexing.candidates._MOST_UNSAVED": 100,
+        "indexing.index_cache._FULL": 100,
+        "matching.search.segment.MAPPED_BYTES": 0,
+    }.items():
+        monkeypatch.setattr(f"twinsight.core.{name}", value)
+
+
+def shards(cluster):
+    with distributed.Client(cluster, set_as_default=False) as client:
+        folders = client.run(lambda dask_worker: dask_worker.local_directory)
+    return {worker: sorted(Path(folder).glob("twinsight/*")) for worker, folder in folders.items()}
+
+
+def test_the_search_is_shared_out_with_the_same_pairs(
+    shelf, local, cluster, shard_every_few_photos, monkeypatch
+):
+    with monkeypatch.context() as patch:  # Only the workers can read the index.
+        patch.setattr("twinsight.core.matching.search.segment.FileSegment.read", None)
+        shelf.run("scan", shelf.folder, "--scheduler", cluster.scheduler_address)
+    assert tables(shelf) == local
+    one, other = shards(cluster).values()
+    assert one and other and not {path.name for path in one} & {path.name for path in other}
+
+    def candidates(workers=None):
+        finder = Finder(shelf.library, workers)
+        return [
+            finder.candidates(Kind.PHOTO, each)
+            for each in signatures.load(shelf.library, range(1, 13)).values()
+        ]
+
+    with ClusterWorkers(cluster.scheduler_address, []) as workers:
+        assert candidates(workers) == candidates()
+        one, other = shards(cluster).values()
+        sound, kept = one[0].read_bytes(), other[0].stat().st_mtime_ns
+        one[0].write_bytes(bytes(len(sound)))
+        assert candidates(workers) == candidates()
+    assert (one[0].read_bytes(), other[0].stat().st_mtime_ns) == (sound, kept)
+
+
+def test_a_killed_worker_and_a_crashed_decoder_change_nothing(shelf, local, cluster, shard_every_few_photos):
     victim = cluster.workers[0].pid
 
     class Unlucky(ClusterWorkers):
-        submitted = 0
+        submitted, killed = 0, False
 
         def submit(self, task, seconds):
             self.submitted += 1
-            future = super().submit(partial(os._exit, 139) if self.submitted == 2 else task, seconds)
-            if self.submitted == 6:
+            return super().submit(partial(os._exit, 139) if self.submitted == 2 else task, seconds)
+
+        def on_shards(self, tasks):
+            results = super().on_shards(tasks)
+            if len(results) > 1 and not self.killed:
+                self.killed = True
                 os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
-            return future
+            return results
 
     with Unlucky(cluster.scheduler_address, [shelf.folder]) as workers:
         shelf.scan(workers=workers)
