@@ -9,11 +9,7 @@ from typing import NamedTuple, Self
 
 from twinsight.core.grouping import originals
 from twinsight.core.indexing import recognition
-from twinsight.core.indexing.comparing import pair_kind, subjects
-from twinsight.core.indexing.comparing_task import CompareBatch
-from twinsight.core.indexing.reading_task import read
 from twinsight.core.indexing.scanning import Scanner
-from twinsight.core.indexing.scoring import Scorer
 from twinsight.core.jobs.progress import Job
 from twinsight.core.jobs.tasks import Runner, Task
 from twinsight.core.jobs.workers import InlineWorkers, LocalWorkers
@@ -31,15 +27,12 @@ from twinsight.core.library import (
 from twinsight.core.library.database import Library, locate
 from twinsight.core.library.files import File
 from twinsight.core.library.links import Link
-from twinsight.core.matching.evidence import UNRELATED
-from twinsight.core.matching.subject import Subject
 from twinsight.core.media import identity
 from twinsight.core.model.alignment import Alignment, Extent
 from twinsight.core.model.answers import Answer, Overlap
 from twinsight.core.model.errors import UnreadableError
 from twinsight.core.model.files import Content, Decoder, Facts
 from twinsight.core.model.pairs import PairKey, Relation, Verdict, is_match
-from twinsight.core.signature.hashes import dhash_distance
 
 _OUTSIDE = 0  # Stands for the checked file where a content id is expected.
 
@@ -135,6 +128,17 @@ class Checker:
         library, known = self._library, self._same_bytes(path)
         if known and (first := files.first_of(library, [known])):
             return self._stored(asked, known, first[known], further_copy=True)
+        self._workers.start()
+        # Imported here, so that NumPy and the matcher load while the worker starts.
+        import twinsight.core.matching.compare  # noqa: F401
+        from twinsight.core.indexing.comparing import pair_kind, subjects
+        from twinsight.core.indexing.comparing_task import CompareBatch
+        from twinsight.core.indexing.reading_task import read
+        from twinsight.core.indexing.scoring import Scorer
+        from twinsight.core.matching.evidence import UNRELATED
+        from twinsight.core.matching.subject import Subject
+        from twinsight.core.signature.hashes import dhash_distance
+
         reading = Runner(self._workers, self.job).result(Task(partial(read, path, size, Decoder.AUTO), size))
         assert reading.signed
         subject = Subject(path, reading.fingerprint, *reading.signed, digest=reading.digest)
@@ -172,6 +176,8 @@ class Checker:
         return next((content_id for content_id, known in twins.items() if known == digest), None)
 
     def _stored(self, asked: Path, content_id: int, file_id: int, further_copy: bool = False) -> Answer:
+        from twinsight.core.matching.evidence import UNRELATED
+
         library = self._library
         own = contents.load(library, [content_id])[content_id]
         found = links.matches(library, [content_id]) + links.touching(library, [content_id])

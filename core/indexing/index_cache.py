@@ -7,7 +7,6 @@ that is mapped. One that is missing, damaged or of another library is made again
 
 import os
 import re
-import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -33,8 +32,8 @@ _KEPT = 4
 _RUN = 1 << 20
 # A segment with this many codes is never merged again, which bounds the time and the disk space of a merge.
 _FULL = 1 << 25
-# Segments are merged into the previous one at this share of its size. Less would write each entry more
-# often, and more would leave more files for every search to read.
+# A segment is merged with all later ones when they reach this share of its size. Less would write each entry
+# more often, and more would leave more files for every search to read.
 _MERGE_SHARE = 1 / 4
 # An unfinished file that nobody has written to for so long was left by a process that died.
 _ABANDONED_SECONDS = 600
@@ -83,11 +82,11 @@ def extend(library: Library, least: int) -> None:
         chain.append(Saved(end_of(chain), block.last, FileSegment.open(path)))
         if _codes(growing := _growing(chain)) >= _FULL:
             _merge(library, chain, len(growing))
-    growing, count = _growing(chain), 1
-    while count < len(growing) and _codes(growing[-count:]) >= _MERGE_SHARE * _codes([growing[-count - 1]]):
-        count += 1
-    if count > 1:
-        _merge(library, chain, count)
+    growing = _growing(chain)
+    for number, saved in enumerate(growing):
+        if _codes(growing[number + 1 :]) >= _MERGE_SHARE * _codes([saved]):
+            _merge(library, chain, len(growing) - number)
+            break
 
 
 def discard(path: Path) -> None:
@@ -172,9 +171,7 @@ def _span(library: Library, path: Path) -> tuple[int, int] | None:
 
 
 def _new_path(library: Library, after: int, last: int) -> Path:
-    return (
-        _folder() / f"{_prefix(library.path)}-{after}-{last}-{_stamp(library, last)}-{secrets.token_hex(4)}"
-    )
+    return _folder() / f"{_prefix(library.path)}-{after}-{last}-{_stamp(library, last)}-{os.urandom(4).hex()}"
 
 
 def _stamp(library: Library, last: int) -> str:

@@ -1,7 +1,7 @@
 """Search and scan at sizes that no folder at hand has.
 
     python -m tests.benchmarks.scale million PHOTOS WORK   recall, memory and `check` among a million photos
-    python -m tests.benchmarks.scale videos FOLDER         what the search for a video costs among 200,000
+    python -m tests.benchmarks.scale videos FOLDER         what the search for a video costs among 400,000
     python -m tests.benchmarks.scale all-pairs             every pair within 5 bits among 500,000 photo hashes
     python -m tests.benchmarks.scale first-scan            time per photo at 50,000 against 5,000
 
@@ -153,24 +153,42 @@ def million(photos, work, count=1_000_000):
     ]
 
 
-def videos(folder, work, count=200_000):
+def videos(folder, work, count=400_000):
     """The others are drawn from the signatures of the folder's videos."""
+    import distributed
+
+    from twinsight.core.jobs.cluster import ClusterWorkers
+
     os.environ["XDG_CACHE_HOME"] = str(work)
     signed = [sign(path, identity.fingerprint(path)).signature for path in sorted(folder.iterdir())]
-    with Library(work / "library.sqlite") as library:
-        Others(signed).add_to(library, count)
-        finder, start = Finder(library), time.process_time()
+
+    def search(finder):
+        """The answers, and the cost of each once the index is ready."""
         finder.candidates(Kind.VIDEO, signed[0])
-        built = time.process_time()
-        for signature in signed:
-            finder.candidates(Kind.VIDEO, signature)
-        each = (time.process_time() - built) / len(signed)
-    size = sum(path.stat().st_size for path in cache.root().glob("search/*"))
-    return [
-        ("views of a video", f"{mean(len(each.views) for each in signed):.0f}"),
-        (f"index of {count:,} videos", f"{size / 1e9:.1f} GB, built in {built - start:.0f} CPU seconds"),
-        ("search for one", f"{each:.3f} CPU seconds"),
-    ]
+        cpu, start = time.process_time(), time.perf_counter()
+        found = [finder.candidates(Kind.VIDEO, each) for each in signed]
+        cpu, seconds = time.process_time() - cpu, time.perf_counter() - start
+        return found, f"{seconds / len(signed):.3f} s, {cpu / len(signed):.3f} CPU seconds in this process"
+
+    rows, others = [("views of a video", f"{mean(len(each.views) for each in signed):.0f}")], Others(signed)
+    with Library(work / "library.sqlite") as library:
+        for held in (count // 2, count):
+            others.add_to(library, count // 2)
+            found, cost = search(Finder(library))
+            sizes = [path.stat().st_size for path in cache.root().glob("search/*")]
+            rows.append(
+                (f"search among {held:,}", f"{cost}; {sum(sizes) / 1e9:.1f} GB in {len(sizes)} files")
+            )
+        options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(work)}
+        with (
+            distributed.LocalCluster(
+                n_workers=2, threads_per_worker=1, silence_logs=50, **options
+            ) as cluster,
+            ClusterWorkers(cluster.scheduler_address, []) as workers,
+        ):
+            shared, cost = search(Finder(library, workers))
+    assert shared == found
+    return [*rows, ("the same on two Dask workers, with the scheduler in this process", cost)]
 
 
 def clustered_hashes(count, slots):

@@ -32,6 +32,9 @@ _LEAST, _LEAST_A_VIEW = 0.3, 0.004
 _FEW_VIEWS = 32
 # A view counts half as much when this many more files have one that is as close.
 _COMMON = 8
+# A candidate is generic if its views count less than half, and are then too few. Crowds of look-alikes and
+# plain shapes make many such. They are kept only among so many of the likeliest.
+_GENERIC_AMONG = 4
 # Past this many codes in the index, chance candidates would outnumber the files. The least weight then
 # grows by this power of the index's size.
 _CROWDED, _CROWDING = 80_000, 0.085
@@ -78,7 +81,11 @@ def near(index: SearchIndex, views: Array, stored: StoredViews) -> dict[int, flo
         agreed = verify(views[ours], [each for _, each in theirs], rarity[ours])
         least = _least(upright, agreed.upright_views)
         likelihoods = 1 + (agreed.rare_weight + _SKETCH_WEIGHT * agreed.sketch_weight) / least
-        for number in np.flatnonzero(agreed.weight + agreed.sketch_weight >= crowding * least):
+        enough = np.flatnonzero(agreed.weight + agreed.sketch_weight >= crowding * least)
+        generic = agreed.rare_weight + agreed.sketch_weight < np.minimum(crowding * least, agreed.weight / 2)
+        for rank, number in enumerate(enough[np.argsort(-likelihoods[enough], kind="stable")]):
+            if generic[number] and rank >= _GENERIC_AMONG:
+                continue
             other = theirs[number][0]
             found[other] = max(float(likelihoods[number]), found.get(other, 0))
     return dict(sorted(found.items(), key=lambda each: (-each[1], each[0])))

@@ -81,6 +81,15 @@ def test_an_index_built_at_once_answers_as_one_that_grew_and_one_in_memory(libra
     assert answers(Finder(library)) == grown
 
 
+@pytest.mark.parametrize("count", [14, 17, 18, 19])
+def test_a_first_build_leaves_few_files_however_small_its_last_run(library, monkeypatch, count):
+    """Each small file is mapped, so many of them would take much memory."""
+    monkeypatch.setattr("twinsight.core.indexing.index_cache._FULL", 10**9)
+    add(library, *SEEDS[:count])
+    index_cache.extend(library, 1)
+    assert len(saved()) == 1
+
+
 def test_one_more_photo_rewrites_nothing_and_the_files_are_private(library):
     add(library, *SEEDS)
     answers(Finder(library), [1])
