@@ -38,7 +38,7 @@ class Shards:
     def run(self, tasks: Mapping[Path, Callable[[Path], Any]]) -> dict[Path, Any]:
         """A task that fails, or whose worker is lost, has no result. Its file is sent anew for the next."""
         workers = {worker for worker in self._client.nthreads() if self._faults[worker] < _MOST_FAULTS}
-        if self._shared != (tasks.keys(), workers) or self._holders.keys() != tasks.keys():
+        if self._shared != (set(tasks), workers) or self._holders.keys() != tasks.keys():
             self._share(tasks.keys(), workers)
             self._shared = set(tasks), workers
         asked: dict[str, dict[str, Callable[[Path], Any]]] = {}
