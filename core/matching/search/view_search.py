@@ -5,6 +5,7 @@ rarity, as in the inverse document frequency of Video Google (Sivic and Zisserma
 most votes are then ranked by spatial verification, on their whole signatures.
 """
 
+import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -36,8 +37,8 @@ _COMMON = 8
 # plain shapes make many such. They are kept only among so many of the likeliest.
 _GENERIC_AMONG = 4
 # Past this many codes in the index, chance candidates would outnumber the files. The least weight then
-# grows by this power of the index's size.
-_CROWDED, _CROWDING = 80_000, 0.085
+# grows as the strongest of so many chance matches does: by this much times the root of the size's doublings.
+_CROWDED, _CROWDING = 80_000, 0.25
 # A sketch in common outweighs all other views, so that a plain copy comes first in a crowd of look-alikes.
 _SKETCH_WEIGHT = 100
 
@@ -66,7 +67,8 @@ def near(index: SearchIndex, views: Array, stored: StoredViews) -> dict[int, flo
     """Content ids, likeliest first, each with a likelihood of over 1."""
     hits = index.near(views["code"], entries.space(views["turn"]), _REACH)
     hits = hits.where(_RELATIVE[views["turn"][hits.queries], hits.turns] >= 0)
-    rarity, crowding = _rarity(hits, len(views)), max(1, index.size / _CROWDED) ** _CROWDING
+    rarity = _rarity(hits, len(views))
+    crowding = 1 + _CROWDING * math.sqrt(math.log2(max(1, index.size / _CROWDED)))
     pieces, found = entries.pieces(views), dict[int, float]()
     for piece in set(pieces[hits.queries].tolist()):
         ours, met = pieces == piece, hits.where(pieces[hits.queries] == piece)
