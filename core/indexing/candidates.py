@@ -21,7 +21,7 @@ from twinsight.core.signature.signature import VIEW, Signature
 # A compilation belongs to many groups, so a file gets room for another with every so many views.
 _VIEWS_A_GROUP = 160
 # Views that are quicker to read again from the library than to save, and the most that wait in memory.
-_SAVE_AFTER, _MOST_UNSAVED = 1 << 16, 1 << 19
+_SAVE_AFTER, _MOST_UNSAVED = 1 << 16, 1 << 18
 # After so many damaged or vanished segments in one search, the cache is not to be trusted.
 _MOST_TRIES = 16
 

@@ -41,7 +41,7 @@ def near(
     _, codes, turns = entries.hashed(hashes, np.array([slots]))
     reach = Reach(keep // slots, radius // slots // TABLES, _DEEPEST, _DEEPEST, _CROWDING)
     hits = index.near(codes, entries.space(turns), reach)
-    if not (met := np.unique(hits.ids[hits.turns == turns[hits.queries]]).tolist()):
+    if not (met := sorted(set(hits.ids[hits.turns == turns[hits.queries]].tolist()))):
         return []
     ids, theirs = hashes_of(met)
     distances = dhash_distances(hashes, theirs)

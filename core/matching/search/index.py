@@ -122,16 +122,15 @@ class SearchIndex:
 
 
 def _plan(segments: Sequence[Segment], codes: Array, spaces: Array, reach: Reach) -> list[_Reads]:
-    tables = spaces[:, None].astype(np.int64) * TABLES + np.arange(TABLES)
+    tables = spaces[:, None].astype(np.int32) * TABLES + np.arange(TABLES, dtype=np.int32)
     around = flips(CHUNK_BITS, reach.probe_radius)
     buckets = ((tables << CHUNK_BITS | chunks(codes))[:, :, None] ^ around).ravel()
     probes = len(buckets) // len(codes)
-    first = np.array([segment.starts.take(buckets) for segment in segments])
-    counts = np.array([segment.starts[1:].take(buckets) for segment in segments]) - first
+    first, counts = map(np.array, zip(*(segment.locate(buckets) for segment in segments), strict=True))
     mean = sum(segment.size for segment in segments) / TABLES / (1 << CHUNK_BITS)
     limit = reach.depth + int(reach.crowding * mean)
-    totals = counts.sum(0)
-    if len(crowded := np.flatnonzero(totals > limit)):
+    totals = counts.sum(0, dtype=np.int32)
+    if len(crowded := (totals > limit).nonzero()[0]):
         # The sample is one run of the bucket as a whole. The query's code says where, so that it favours
         # neither early files nor late ones.
         spare = (totals[crowded] - limit + 1).astype(np.uint64)
@@ -141,7 +140,7 @@ def _plan(segments: Sequence[Segment], codes: Array, spaces: Array, reach: Reach
         skipped = np.clip(start, 0, held)
         first[:, crowded] += skipped
         counts[:, crowded] = np.clip(start + limit, 0, held) - skipped
-    filled = [np.flatnonzero(each) for each in counts]
+    filled = [each.nonzero()[0] for each in counts > 0]
     return [
         _Reads((chosen // probes).astype(np.uint16), first[number].take(chosen), counts[number].take(chosen))
         for number, chosen in enumerate(filled)
@@ -149,17 +148,20 @@ def _plan(segments: Sequence[Segment], codes: Array, spaces: Array, reach: Reach
 
 
 def _scan(segment: Segment, reads: _Reads, codes: Array, reach: Reach) -> list[Array]:
+    if not len(reads.counts):
+        return []
     ends, found = reads.counts.cumsum(), []
-    cuts = np.searchsorted(ends, np.arange(_READ_AT_ONCE, ends[-1] if len(ends) else 0, _READ_AT_ONCE))
+    cuts = ends.searchsorted(np.arange(_READ_AT_ONCE, ends[-1], _READ_AT_ONCE))
     for low, high in pairwise([0, *cuts.tolist(), len(ends)]):
         if low < high:
             queries, first, counts = (column[low:high] for column in reads)
             words = segment.read(first, counts)
-            differences = np.repeat(codes.take(queries), counts)
+            differences = codes.take(queries).repeat(counts)
             differences ^= words[:, 0]
             distances = np.bitwise_count(differences)
-            close = np.flatnonzero(distances <= reach.radius)
-            asked = queries.take(np.searchsorted(counts.cumsum(), close, side="right"))
+            if not len(close := (distances <= reach.radius).nonzero()[0]):
+                continue
+            asked = queries.take(counts.cumsum().searchsorted(close, "right"))
             found.append(
                 asked.astype(np.uint64) << _QUERY_SHIFT
                 | distances.take(close).astype(np.uint64) << _DISTANCE_SHIFT
@@ -174,7 +176,9 @@ def _scan_file(size: int, reads: _Reads, codes: Array, reach: Reach, path: Path)
 
 
 def _closest(found: Sequence[Array], most: int) -> Array:
-    hits = np.sort(np.concatenate([np.zeros(0, np.uint64), *found]))
+    if not found:
+        return np.zeros(0, np.uint64)
+    hits = np.sort(np.concatenate(found))
     hits = np.append(hits[:1], hits[1:][hits[1:] != hits[:-1]])
     queries = hits >> _QUERY_SHIFT
     return np.append(hits[:most], hits[most:][queries[most:] != queries[:-most]])

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from io import FileIO
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -31,6 +31,9 @@ _CHECK = 0x9E37
 # Files up to this size are mapped. Larger ones are read bucket by bucket, which costs two system calls each:
 # the system maps far more than a bucket at each touch, so that one search would make most of a file resident.
 MAPPED_BYTES = 128 << 20
+# A segment in memory with fewer entries is bisected, which is quicker than noting where every bucket starts.
+_SEARCHED_BELOW = 1 << 14
+_TABLE = np.arange(TABLES, dtype=np.int32)[:, None]
 # Entries held in memory while files are merged.
 _MERGED_AT_ONCE = 1 << 19
 
@@ -49,7 +52,7 @@ def chunks(codes: Array) -> Array:
 
 def runs(first: Array, counts: Array) -> Array:
     """All positions of these runs, one run after the other."""
-    positions: Array = np.repeat(first - counts.cumsum() + counts, counts)
+    positions: Array = (first - counts.cumsum() + counts).repeat(counts)
     positions += np.arange(len(positions))
     return positions
 
@@ -60,19 +63,37 @@ def as_words(entries: Array) -> Array:
 
 
 class MemorySegment:
-    """`spaces` has the entries of each space, as words. `starts` says where each bucket begins."""
+    """`spaces` has the entries of each space, as words."""
 
     def __init__(self, spaces: Sequence[Array]) -> None:
         self.spaces = spaces
-        self.size = TABLES * sum(map(len, spaces))
-        self._entries = np.empty((self.size, 2), "<u8")
-        buckets = np.empty(self.size + 2, np.int32)
-        buckets[0], buckets[-1], at = -1, BUCKETS, 0
-        for table, (keys, order, words) in enumerate(_sorted_tables(spaces)):
-            words.take(order, axis=0, out=self._entries[at : at + len(order)], mode="clip")
-            buckets[1 + at : 1 + at + len(order)] = keys.take(order) + np.int32(table << CHUNK_BITS)
-            at += len(order)
-        self.starts = np.repeat(np.arange(self.size + 1, dtype=np.int32), np.diff(buckets))
+        words = np.concatenate(spaces)
+        self.size = TABLES * len(words)
+        keys = np.ascontiguousarray(words.view("<u2")[:, :TABLES].T)
+        orders, buckets = [], []
+        for space, (low, high) in enumerate(pairwise([0, *accumulate(map(len, spaces))])):
+            orders.append(np.argsort(keys[:, low:high], kind="stable").astype(np.int32) + low)
+            tables = (space * TABLES + _TABLE) << CHUNK_BITS
+            buckets.append(tables + keys.take(orders[-1] + _TABLE * len(words)))
+        self._entries = words.take(np.concatenate(orders, axis=None), axis=0)
+        self._buckets, self._starts = np.concatenate(buckets, axis=None), None
+        if self.size < _SEARCHED_BELOW:
+            self._has_chunk = np.zeros(1 << CHUNK_BITS, bool)
+            self._has_chunk[keys] = True
+        else:
+            gaps = np.diff(self._buckets, prepend=-1, append=BUCKETS)
+            self._starts = np.repeat(np.arange(self.size + 1, dtype=np.int32), gaps)
+
+    def locate(self, buckets: Array) -> tuple[Array, Array]:
+        """Where each of these buckets begins, and how many entries it has."""
+        if self._starts is not None:
+            return _located(self._starts, buckets)
+        first, counts = np.zeros((2, len(buckets)), np.int32)
+        (likely,) = self._has_chunk.take(buckets.astype(np.uint16)).nonzero()
+        wanted = buckets.take(likely)
+        first[likely] = begin = self._buckets.searchsorted(wanted)
+        counts[likely] = self._buckets.searchsorted(wanted, "right") - begin
+        return first, counts
 
     def read(self, first: Array, counts: Array) -> Array:
         return self._entries.take(runs(first, counts), axis=0)
@@ -101,6 +122,9 @@ class FileSegment:
         if checksum != _checksum(starts, self.path.name):
             raise SegmentError(self.path)
         return np.frombuffer(starts, "<i4")
+
+    def locate(self, buckets: Array) -> tuple[Array, Array]:
+        return _located(self.starts, buckets)
 
     @property
     def is_mapped(self) -> bool:
@@ -147,9 +171,10 @@ def built(spaces: Sequence[Array], name: str) -> Iterator[Array | bytes]:
         halves = words.view("<u2")
         halves[:, 4] += np.uint16(_CHECK) - np.einsum("ij->i", halves)
     counts = []
-    for keys, order, words in _sorted_tables(spaces):
-        counts.append(np.bincount(keys, minlength=1 << CHUNK_BITS))
-        yield words.take(order, axis=0)
+    for words in spaces:
+        for keys in np.ascontiguousarray(words.view("<u2")[:, :TABLES].T):
+            counts.append(np.bincount(keys, minlength=1 << CHUNK_BITS))
+            yield words.take(np.argsort(keys, kind="stable"), axis=0)
     yield _trailer(np.concatenate([[0], *counts]).cumsum(), name)
 
 
@@ -170,10 +195,9 @@ def merged(segments: Sequence[FileSegment], name: str) -> Iterator[Array | bytes
     yield _trailer(starts, name)
 
 
-def _sorted_tables(spaces: Sequence[Array]) -> Iterator[tuple[Array, Array, Array]]:
-    for words in spaces:
-        for keys in np.ascontiguousarray(words.view("<u2")[:, :TABLES].T):
-            yield keys, np.argsort(keys, kind="stable"), words
+def _located(starts: Array, buckets: Array) -> tuple[Array, Array]:
+    first = starts.take(buckets)
+    return first, starts[1:].take(buckets) - first
 
 
 def _trailer(starts: Array, name: str) -> bytes:

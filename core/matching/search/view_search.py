@@ -67,6 +67,8 @@ def near(index: SearchIndex, views: Array, stored: StoredViews) -> dict[int, flo
     """Content ids, likeliest first, each with a likelihood of over 1."""
     hits = index.near(views["code"], entries.space(views["turn"]), _REACH)
     hits = hits.where(_RELATIVE[views["turn"][hits.queries], hits.turns] >= 0)
+    if not len(hits.ids):
+        return {}
     rarity = _rarity(hits, len(views))
     crowding = 1 + _CROWDING * math.sqrt(math.log2(max(1, index.size / _CROWDED)))
     pieces, found = entries.pieces(views), dict[int, float]()
