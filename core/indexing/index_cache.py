@@ -78,8 +78,10 @@ def extend(library: Library, least: int) -> None:
         if sum(map(len, block.views + block.dhashes)) < least * VIEW.itemsize:
             break
         path = _new_path(library, end_of(chain), block.last)
-        _write(path, segment.built(entries.of(block.ids, block.dhashes, block.views), path.name))
-        chain.append(Saved(end_of(chain), block.last, FileSegment.open(path)))
+        spaces = entries.of(block.ids, block.dhashes, block.views)
+        _write(path, segment.built(spaces, path.name))
+        chain.append(Saved(end_of(chain), block.last, FileSegment(path, TABLES * sum(map(len, spaces)))))
+        del spaces  # Or else it would stay in memory beside the next.
         if _codes(growing := _growing(chain)) >= _FULL:
             _merge(library, chain, len(growing))
     growing = _growing(chain)

@@ -122,7 +122,7 @@ class SearchIndex:
 
 
 def _plan(segments: Sequence[Segment], codes: Array, spaces: Array, reach: Reach) -> list[_Reads]:
-    tables = spaces[:, None].astype(np.int32) * TABLES + np.arange(TABLES, dtype=np.int32)
+    tables: Array = spaces[:, None].astype(np.int32) * TABLES + np.arange(TABLES, dtype=np.int32)
     around = flips(CHUNK_BITS, reach.probe_radius)
     buckets = ((tables << CHUNK_BITS | chunks(codes))[:, :, None] ^ around).ravel()
     probes = len(buckets) // len(codes)
