@@ -146,7 +146,7 @@ class Checker:
         others = subjects(
             library, self._scanner.finder.candidates(facts.kind, subject.signature), Decoder.AUTO
         )
-        results = CompareBatch([PairKey(_OUTSIDE, n) for n in others], {_OUTSIDE: subject, **others})()
+        results, _ = CompareBatch([PairKey(_OUTSIDE, n) for n in others], {_OUTSIDE: subject, **others})()
         # Bytes that left the library and come again still have their verdicts.
         given = labels.load(library, [PairKey.of(known or _OUTSIDE, n) for n in others])
         copies, unaligned = [], []

@@ -22,7 +22,8 @@ from twinsight.core.model.files import Decoder, Kind
 from twinsight.core.model.pairs import DEFAULT_THRESHOLD, PairKey, Relation
 from twinsight.core.signature.hashes import dhash_distance
 
-# Comparisons in one task. More share the cost of a message; fewer show pairs sooner.
+# Comparisons in one task, unless one photo has more. More share the cost of a message; fewer show pairs
+# sooner.
 _BATCH = 6
 # While files wait to be read, one task in this many is a comparison. More comparisons would show pairs
 # sooner, and decode more for candidates that a later file would have settled.
@@ -44,7 +45,8 @@ class Comparer:
 
     @property
     def pending(self) -> int:
-        return len(self._queue) + len(self._singly) + len(self._unsearched)
+        ready = sum(len(batch.keys) for batch in self._ready)
+        return len(self._queue) + ready + len(self._singly) + len(self._unsearched)
 
     def search(self, content_id: int) -> None:
         """Queue the candidates of a content whose signature has been saved."""
@@ -84,35 +86,57 @@ class Comparer:
         self._unsearched = deque(signatures.unsearched(self._library))
         self._queue = ComparisonQueue(comparisons.waiting(self._library, MATCHER_VERSION))
         self._singly: list[PairKey] = []
+        self._ready: deque[CompareBatch] = deque()
 
     def _propose(self, content_id: int, likelihoods: Mapping[int, float]) -> None:
         keyed = {PairKey.of(content_id, n): value for n, value in likelihoods.items() if n != content_id}
         self._queue.add({key: keyed[key] for key in comparisons.propose(self._library, keyed)})
 
     def _next_batch(self) -> CompareBatch | None:
-        """Batches shrink toward the end, so that the workers end together."""
-        while True:
+        while not self._ready:
+            if self._singly:
+                self._prepare({self._singly.pop(): 0}, 1)
+                continue
+            # Batches shrink toward the end, so that the workers end together.
             size = min(_BATCH, 1 + len(self._queue) // self._runner.capacity)
-            keys, needless = ([self._singly.pop()], []) if self._singly else self._queue.take(size)
+            taken, needless = self._queue.take(size)
             if needless:  # But a pair that people see needs its distance.
                 self._singly += comparisons.dismiss(self._library, needless, MATCHER_VERSION)
-            if keys:
-                found = subjects(self._library, {end for key in keys for end in key}, self._decoder)
-                present = [key for key in keys if found.keys() >= set(key)]
-                for key in set(keys).difference(present):
-                    self._queue.done(key, False)
-                if present:
-                    return CompareBatch(present, found)
+            if taken:
+                self._prepare(taken, size)
             elif self._unsearched:
                 self.search(self._unsearched.popleft())
             elif not self._singly:
                 return None
+        return self._ready.popleft()
+
+    def _prepare(self, likelihoods: Mapping[PairKey, float], size: int) -> None:
+        """Pairs of photos go in one batch. Those with a video are slow, and go in batches of this size."""
+        found = subjects(self._library, {end for key in likelihoods for end in key}, self._decoder)
+        photos, others = [], []
+        for key in likelihoods:
+            if not found.keys() >= set(key):
+                self._queue.done(key, False)
+            elif found[key.a].facts.kind is found[key.b].facts.kind is Kind.PHOTO:
+                photos.append(key)
+            else:
+                others.append(key)
+        # Every pair within the dHash radius is listed, so those are never passed over.
+        radius = candidates.dhash_radius(self._library, Kind.PHOTO)
+        optional = {
+            key: likelihoods[key]
+            for key in photos
+            if (found[key.a].signature.dhashes[0] ^ found[key.b].signature.dhashes[0]).bit_count() > radius
+        }
+        for keys in filter(None, [photos, *(others[n : n + size] for n in range(0, len(others), size))]):
+            ends = {end: found[end] for key in keys for end in key}
+            self._ready.append(CompareBatch(keys, ends, optional if keys is photos else {}))
 
     def _store(self, batch: CompareBatch, future: Future[Results]) -> None:
         """A pair without a result waits for the next scan."""
-        library, results = self._library, {}
+        library, results, passed_over = self._library, {}, []
         try:
-            results = future.result()
+            results, passed_over = future.result()
         except UnreadableError as error:
             if len(batch.keys) > 1:  # It crashed or hung. Find out which pair did that.
                 self._singly += batch.keys
@@ -120,6 +144,7 @@ class Comparer:
             paths = [subject.path for subject in batch.subjects.values()]
             logging.getLogger(__name__).warning("Cannot compare %s: %s", paths, error)
         with library.transaction():
+            self._singly += comparisons.withdraw(library, passed_over)
             # A content may have lost its file meanwhile, to an edit in place or a clean-up.
             held = files.first_of(library, batch.subjects).keys()
             for key in batch.keys:

@@ -46,6 +46,13 @@ def dismiss(library: Library, keys: Iterable[PairKey], matcher_version: int) -> 
         return [key for key in keys if not library.sql.execute(update, (*key, matcher_version)).rowcount]
 
 
+def withdraw(library: Library, keys: Iterable[PairKey]) -> list[PairKey]:
+    """Forget these proposals, so that they can be made again. Returns those that have been listed since."""
+    delete = "DELETE FROM pairs WHERE a = ? AND b = ? AND state = 'proposed'"
+    with library.transaction():
+        return [key for key in keys if not library.sql.execute(delete, key).rowcount]
+
+
 def unlisted(library: Library, keys: Iterable[PairKey]) -> list[PairKey]:
     rows = library.sql.execute(
         "SELECT json_extract(value, '$[0]') AS one, json_extract(value, '$[1]') AS other FROM json_each(?)"
