@@ -56,8 +56,9 @@ def explain(pair: Pair, within: bool = True) -> str:
     sentences = [f"{sentence}, {listed(edits)}." if edits else f"{sentence}."]
     if others := _own_edits(alignment.a, alignment.b):
         sentences.append(f"{first} is {listed(others)}.")
-    if alignment.differences and not (edits or others):
-        sentences.append(f"They differ in {_places(len(alignment.differences))}.")
+    if alignment.differences and max(alignment.a.marked, alignment.b.marked) <= MARK:
+        also = "also " if edits or others else ""
+        sentences.append(f"They {also}differ in {_places(len(alignment.differences))}.")
     if sound := _SOUNDS.get(pair.alignment.sound):
         sentences.append(sound)
     return " ".join(sentences)

@@ -159,3 +159,13 @@ def test_a_video_that_many_have_uploaded_is_no_template(shelf):
         write_video(shelf / f"{n}.mp4", card + story[3 * n :] + ending)
     shelf.scan()
     assert len(shelf.pairs()) == 10
+
+
+def test_the_sentence_leaves_out_no_outlined_place(tmp_path):
+    photo = scene(2, (640, 480))
+    changed = photo[:, 60:].copy()
+    cv2.putText(changed, "2019", (480, 460), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (255, 255, 255), 1)
+    found = twinsight.compare(
+        write_photo(tmp_path / "a.png", photo), write_photo(tmp_path / "b.png", changed)
+    )
+    assert found.sentence == "B is a copy of A, cropped to 91% of the picture. They also differ in 1 place."
