@@ -91,7 +91,7 @@ class Descriptors:
 
     def motion(self, track: Track) -> Motion:
         """What is left of a track's frames once each side's mean picture is taken away."""
-        track = track.likest(max(_ENOUGH_SAMPLES, len(track.rows) // 3))
+        track = track.distinct().likest(max(_ENOUGH_SAMPLES, len(track.rows) // 3))
         a, b = self._sides[0].details[track.rows], self._sides[1].details[track.columns]
         strengths = [float(np.sqrt(np.vdot(side, side) / side.size)) for side in (a, b)]
         a, b = a - a.mean(0), b - b.mean(0)

@@ -55,6 +55,11 @@ class Track(NamedTuple):
         order = np.lexsort((-np.nan_to_num(self.similarity), parts))
         return self.only(order[np.flatnonzero(np.diff(parts, prepend=-1))])
 
+    def distinct(self) -> "Track":
+        """Each sample of B once, with its likest. Where B's are sparse, the others are a moment off."""
+        order = np.lexsort((-np.nan_to_num(self.similarity), self.columns))
+        return self.only(np.sort(order[np.flatnonzero(np.diff(self.columns[order], prepend=-1))]))
+
     def only(self, which: Pixels) -> "Track":
         return Track(self.rows[which], self.columns[which], self.similarity[which])
 

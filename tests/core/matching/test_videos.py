@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from tests.media import film, scene, tune, write_photo, write_video
+from twinsight.core.matching.align.temporal import Track
 from twinsight.core.model.alignment import Extent, Sound
 
 RATE = 12
@@ -180,3 +181,8 @@ def test_opencv_finds_the_same_copies(shelf):
     write_video(shelf / "other.mp4", film(2))
     shelf.run("scan", shelf.folder, "--decoder", "opencv")
     assert set(shelf.pairs()) == {("a.mp4", "b.mp4")}
+
+
+def test_a_sparse_sample_counts_once_with_the_frame_that_it_shows():
+    track = Track(np.arange(6), np.array([0, 0, 0, 1, 2, 2]), np.array([0.2, 1, 0.1, 0.9, np.nan, 0.8]))
+    assert track.distinct().rows.tolist() == [1, 3, 5]
