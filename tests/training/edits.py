@@ -74,6 +74,19 @@ def app_filter(photo, rng):
     return Image.composite(shade, photo, rim.point(lambda v: v * strength))
 
 
+def at_night(photo, rng):
+    """Another original, most of which is nearly black."""
+    power = rng.uniform(2.5, 5)
+    return photo.point(lambda level: 255 * (level / 255) ** power)
+
+
+def line_drawing(photo, rng):
+    """Another original: black strokes on white."""
+    grey, size = np.asarray(photo.convert("L"), np.float32), max(photo.size) / rng.uniform(120, 300)
+    dark = cv2.GaussianBlur(grey, (0, 0), size) - cv2.GaussianBlur(grey, (0, 0), 2 * size)
+    return image_of((dark - np.quantile(dark, rng.uniform(0.05, 0.2))) * 400 + 128).convert("RGB")
+
+
 def slight_tone(photo, rng):
     enhancer = rng.choice([ImageEnhance.Brightness, ImageEnhance.Contrast])
     return enhancer(photo).enhance(
@@ -243,7 +256,8 @@ TONES += [basic.EDITS["plain/blur"], basic.EDITS["plain/grey"]]
 CUTS = [basic.crop] * 3 + [deep_crop] * 3 + [slight_crop] * 2 + [basic.tilt, basic.squeeze, basic.mirror]
 CUTS += [basic.EDITS["frame/rotate"], turn, photographed]
 MARKS = [site_mark] * 6 + [basic.watermark, basic.banner, basic.logo, sticker, sticker]
-SURROUNDS = [frame] * 3 + [basic.border, basic.border, basic.blurred_fill, basic.backdrop, basic.screenshot]
+FRAMES = [frame] * 3 + [basic.border, basic.border, basic.blurred_fill]
+SURROUNDS = [*FRAMES, basic.backdrop, basic.screenshot]
 
 
 def edited(photo, rng, words_too=True):

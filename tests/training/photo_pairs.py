@@ -42,11 +42,12 @@ def copies(photo, other, rng):
 
 
 def reposts(photo, other, rng):
-    """Two copies that have each gone their own way, with their own crop, colours and size."""
-    both = []
+    """Two copies that have each gone their own way, with their own crop, colours, frame and size."""
+    both, photo = [], rng.choice([photo] * 4 + [edits.at_night(photo, rng), edits.line_drawing(photo, rng)])
     for marks in ([edits.headline, edits.headline, edits.caption, edits.site_mark], [edits.site_mark]):
         copy = photo
-        for chance, choices in ((0.5, edits.TONES), (0.7, edits.CUTS[:8]), (0.15 * len(marks), marks)):
+        stages = (0.5, edits.TONES), (0.7, edits.CUTS[:8]), (0.15 * len(marks), marks), (0.3, edits.FRAMES)
+        for chance, choices in stages:
             copy = rng.choice(choices)(copy, rng).convert("RGB") if rng.random() < chance else copy
         both.append(resaved(resaved(copy, rng, 0.5, 30), rng, 0.7, 40))
     yield *both, "copy", "repost"
