@@ -1,5 +1,8 @@
 """Comparing two files, from their signatures' first guesses to evidence."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import numpy as np
 
 from twinsight.core.matching.align.hypotheses import PIECE, Hypothesis, hypotheses, rect_to_rect
@@ -15,13 +18,15 @@ from twinsight.core.model.pairs import Relation
 from twinsight.core.signature.hashes import dhash_distance, slot_times
 from twinsight.core.signature.signature import ORIENTED
 
-# A set of matching views weaker than this, or than this share of the strongest, is not worth decoding for.
-_WEAKEST_HYPOTHESIS, _WEAKEST_SHARE = 0.15, 0.1
+# A set of matching views weaker than this is not worth decoding for.
+_WEAKEST_HYPOTHESIS = 0.15
 # Files with many views have more matches by chance.
 _WEAKEST_A_VIEW = 0.003
 _WEAKEST_ORIENTED = 0.4
 # Files whose dHashes differ by at most this many bits a frame are worth laying over each other as they are.
 _PLAINLY_ALIKE_BITS = 16
+# A guess that differs from an earlier one by less than this share of the frame is left out.
+_SAME_GUESS = 0.05
 
 
 def compare(a: Subject, b: Subject) -> Evidence | None:
@@ -32,8 +37,7 @@ def compare(a: Subject, b: Subject) -> Evidence | None:
     if b.facts.kind is Kind.PHOTO and max(a.facts.pages, b.facts.pages) > 1:
         return compare_pages(a, b, compare)
     if b.facts.kind is Kind.PHOTO:
-        guesses = [*_guesses(a, b), *_oriented_guesses(a, b)]
-        return compare_photos(a, b, guesses) if guesses else None
+        return compare_photos(a, b, chain(_guesses(a, b), _oriented_guesses(a, b)))
     method = compare_videos if a.facts.kind is Kind.VIDEO else compare_with_frames
     best = None
     for hypothesis in _guesses(a, b):
@@ -59,23 +63,26 @@ def _order(subject: Subject) -> tuple[float, int, str]:
     return subject.facts.duration or 0.0, subject.facts.width * subject.facts.height, subject.key
 
 
-def _oriented_guesses(a: Subject, b: Subject) -> list[Hypothesis]:
+def _oriented_guesses(a: Subject, b: Subject) -> Iterator[Hypothesis]:
     ours, theirs = (side.signature.views[side.signature.views["turn"] >= ORIENTED] for side in (a, b))
-    return [guess for guess in hypotheses(ours, theirs, most=1) if guess.strength >= _WEAKEST_ORIENTED]
+    yield from hypotheses(ours, theirs, _WEAKEST_ORIENTED, most=1)
 
 
-def _guesses(a: Subject, b: Subject) -> list[Hypothesis]:
+def _guesses(a: Subject, b: Subject) -> Iterator[Hypothesis]:
+    """One at a time, since the first is mostly right."""
     views = [side.signature.views[side.signature.views["turn"] < ORIENTED] for side in (a, b)]
-    found = hypotheses(views[0], views[1])
     sizes = [min(len(each), PIECE) for each in views]
-    least = _WEAKEST_HYPOTHESIS + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
-    least = max(least, _WEAKEST_SHARE * found[0].strength) if found else least
-    guesses = [hypothesis for hypothesis in found if hypothesis.strength >= least]
+    given = []
+    for guess in hypotheses(
+        views[0], views[1], _WEAKEST_HYPOTHESIS + _WEAKEST_A_VIEW * (sizes[0] * sizes[1]) ** 0.5
+    ):
+        given.append(guess.geometry)
+        yield guess
     bits = dhash_distance(a.signature.dhashes, b.signature.dhashes)
     if bits is not None and bits <= _PLAINLY_ALIKE_BITS * len(a.signature.dhashes):
         times = [slot_times(subject.facts.duration or 0.0)[2:5] for subject in (a, b)]
         plain = [rect_to_rect(a.signature.picture, b.signature.picture, np.eye(2))]
         for geometry in plain + [Geometry()] * (b.facts.kind is Kind.PHOTO):
-            if not any(np.allclose(guess.geometry, geometry, atol=0.05) for guess in guesses):
-                guesses.append(Hypothesis(geometry, 0.0, np.column_stack([*times, np.ones(3)])))
-    return guesses
+            if not geometry.is_among(given, _SAME_GUESS):
+                given.append(geometry)
+                yield Hypothesis(geometry, 0.0, np.column_stack([*times, np.ones(3)]))

@@ -10,6 +10,9 @@ from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Relation
 # A pair is looked at closely from these log-odds of being a copy. Lower finds little more, and makes crowds
 # of look-alikes slow.
 WORTH_A_CLOSE_LOOK = -2.0
+# From these log-odds on, the first look settles an edited picture that holds no small print. In cross-
+# validation a close look overturned one of over 5,000 such pairs, and it takes as long as all else.
+SETTLED = 3.0
 # `same` pairs are confirmed unseen, so both odds must be this high.
 SURELY = 1.0
 # A copy holds this share of at least one of the two pictures: with less, each shows much of its own. Their
@@ -46,6 +49,10 @@ def needs_small_print(first: Odds, measured: Measurements) -> bool:
     """For pages, and whatever may be called the same."""
     may_be_same = measured.pair["moved"] <= UNMOVED and first.same >= WORTH_A_CLOSE_LOOK
     return may_be_same or measured.pair["ground_more"] >= _PAGE_GROUND
+
+
+def needs_a_close_look(first: Odds, small_print: bool) -> bool:
+    return first.copy >= WORTH_A_CLOSE_LOOK and (small_print or first.copy < SETTLED)
 
 
 def combined(first: Odds, close: Odds, small_print: bool) -> Odds:

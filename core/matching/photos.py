@@ -1,6 +1,6 @@
 """Comparing a photo with another, or with the frames of a video: align, measure, decide, and look closely."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 
 import numpy as np
@@ -38,7 +38,7 @@ _FRAME_SECONDS = 5.0
 _FRAME_SIMILARITY = 0.5
 
 
-def compare_photos(a: Subject, b: Subject, guesses: Sequence[Hypothesis]) -> Evidence | None:
+def compare_photos(a: Subject, b: Subject, guesses: Iterable[Hypothesis]) -> Evidence | None:
     ours, theirs = Picture(small_photo(a), a.signature.picture), Picture(small_photo(b), b.signature.picture)
     geometry = align_stills(grey(ours.pixels), grey(theirs.pixels), ours.layout, theirs.layout, guesses)
     if geometry is None:
@@ -98,13 +98,13 @@ def compare_stills(
     `kinds` are those of the two files. Frames of two videos always get the close look, and the network is
     told so: their compression smears detail that a photo's would keep.
     """
-    seen = Comparison.of(a, b, geometry, _FIRST_LOOK)
-    if seen is None or seen.values["agreement"] < _LEAST_AGREEMENT:
+    seen = Comparison.of(a, b, geometry, _FIRST_LOOK, _LEAST_AGREEMENT)
+    if seen is None:
         return None
     odds, may_be_same = decision.odds("first", seen.measurements), False
     videos = kinds == {Kind.VIDEO}
-    if videos or odds.copy >= decision.WORTH_A_CLOSE_LOOK:
-        small_print = videos or decision.needs_small_print(odds, seen.measurements)
+    small_print = videos or decision.needs_small_print(odds, seen.measurements)
+    if videos or decision.needs_a_close_look(odds, small_print):
         seen = seen.closer(*large(), _SMALL_PRINT if small_print else _CLOSE_LOOK)
         seen.values["videos"] = float(videos)
         odds = decision.combined(odds, decision.odds("close", seen.measurements), small_print)

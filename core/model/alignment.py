@@ -71,6 +71,9 @@ class Geometry(NamedTuple):
         xs, ys = zip(*(self.point(*point) for point in points), strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
+    def is_among(self, others: Iterable["Geometry"], within: float) -> bool:
+        return any(all(abs(x - y) <= within for x, y in zip(self, other, strict=True)) for other in others)
+
     def inverse(self) -> "Geometry":
         a, b, c, d, e, f, g, h = self
         adjugate = e - f * h, c * h - b, b * f - c * e, f * g - d, a - c * g, c * d - a * f

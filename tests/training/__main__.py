@@ -86,7 +86,7 @@ def fit(labelled, folds, errors):
                 np.flatnonzero(fair & (fold_of != fold).all(1)),
                 np.flatnonzero(fold_of[:, 0] == fold),
             )
-            members = [fitting.fit(inputs, rows, targets, importance, seed) for seed in range(_MEMBERS // 2)]
+            members = [fitting.fit(inputs, rows, targets, importance, seed) for seed in range(_MEMBERS)]
             for row, found in zip(held, inputs.odds(members, held), strict=True):
                 odds[chosen[row]][name] = found
         if not folds:
@@ -116,8 +116,8 @@ def _report(samples, odds, errors):
         found = odds[number]
         first = Odds(*found.get("video", found.get("first", (-99, -99))))
         copy, same = first
-        if "close" in found and copy >= decision.WORTH_A_CLOSE_LOOK:
-            small_print = decision.needs_small_print(first, inputs["first"])
+        small_print = "close" in found and decision.needs_small_print(first, inputs["first"])
+        if "close" in found and decision.needs_a_close_look(first, small_print):
             copy, same = decision.combined(first, Odds(*found["close"]), small_print)
         if not all(map(decision.could_be_copies, inputs.values())):
             copy = min(copy, -4)

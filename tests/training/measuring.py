@@ -1,5 +1,6 @@
 """Running the matcher on a labelled folder, and keeping what its networks were given."""
 
+import math
 import pickle
 from typing import NamedTuple
 from unittest import mock
@@ -69,7 +70,7 @@ def chance_pairs(folder):
 def measure(folder):
     """Writes `measured.pickle`.
 
-    Pairs are looked at closely from lower odds than usual, to learn from those too.
+    Pairs are looked at closely at lower and higher odds than usual, to learn from those too.
     """
     subjects, samples, seen = {}, [], []
     odds = Network.odds
@@ -78,7 +79,8 @@ def measure(folder):
         seen.append(measured)
         return odds(network, measured)
 
-    with mock.patch.object(Network, "odds", record), mock.patch.object(decision, "WORTH_A_CLOSE_LOOK", -5):
+    wider = mock.patch.multiple(decision, WORTH_A_CLOSE_LOOK=-5, SETTLED=math.inf)
+    with mock.patch.object(Network, "odds", record), wider:
         for pair in folders.read(folder):
             for name in pair[:2]:
                 subjects[name] = subjects.get(name) or subject_of(folder / name)

@@ -1,5 +1,6 @@
 """First guesses at how two files line up, from the views that they have in common."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ SIMILAR_BITS = 18
 # A long video is judged in pieces of about this many views, so that a short clip of it counts for as much.
 PIECE = 256
 _MOST_MATCHES = 160
+# A set of matches with less than this share of the strongest one's weight is not worth trying.
+_WEAKEST_SHARE = 0.1
 _COMPARED_AT_ONCE = 1 << 18
 # Two matches agree when they put a point within this share of the frame, plus this share of their distance...
 _NEAR, _DRIFT, _ORIENTED_DRIFT = 0.03, 0.14, 0.35
@@ -57,12 +60,17 @@ def weight(bits: Pixels) -> Pixels:
     return weights
 
 
-def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
-    """For two files' views: the largest sets of matches that agree on a geometry, strongest first."""
+def hypotheses(a: Pixels, b: Pixels, least: float, most: int = 3) -> Iterator[Hypothesis]:
+    """For two files' views: the largest sets of matches that agree on a geometry, strongest first.
+
+    Each has the `least` strength, and a fair share of the first one's.
+    """
     if not len(a) or not len(b):
-        return []
+        return
     a, b, bits = _matches(a, b)
     weights = weight(bits.astype(np.float32))
+    if weights.sum() < least:
+        return
     (at_a, size_a), (at_b, size_b) = places(a), places(b)
     turns = TURNS[b["turn"]] @ TURNS[a["turn"]].swapaxes(1, 2)
     linear = size_b[:, :, None] * turns / size_a[:, None, :]
@@ -75,14 +83,14 @@ def hypotheses(a: Pixels, b: Pixels, most: int = 3) -> list[Hypothesis]:
     agree = agreeing(
         _lengths(moved - from_b), _lengths(moved), ways @ ways.T / 2, scale - scale[:, None], oriented
     )
-    found: list[Hypothesis] = []
-    while len(found) < most and weights.any():
+    for _ in range(most):
         members = agree[np.argmax((agree @ weights) * (weights > 0))] & (weights > 0)
+        if (strength := float(weights[members].sum())) < least:
+            return
         geometry = _fit(at_a[members], at_b[members], linear[members], weights[members])
         anchors = _anchors(a[members], b[members], weights[members])
-        found.append(Hypothesis(geometry, float(weights[members].sum()), anchors, oriented))
-        weights = weights * ~members
-    return found
+        yield Hypothesis(geometry, strength, anchors, oriented)
+        weights, least = weights * ~members, max(least, _WEAKEST_SHARE * strength)
 
 
 def agreeing(
@@ -128,7 +136,7 @@ def places(views: Pixels) -> tuple[Pixels, Pixels]:
 def _fit(at_a: Pixels, at_b: Pixels, linear: Pixels, weights: Pixels) -> Geometry:
     """Least squares on the centres, drawn towards the views' own scale where the centres are few or close."""
     shares = weights / weights.sum()
-    middle_a, middle_b, prior = shares @ at_a, shares @ at_b, np.tensordot(shares, linear, 1)
+    middle_a, middle_b, prior = shares @ at_a, shares @ at_b, (shares @ linear.reshape(-1, 4)).reshape(2, 2)
     from_a, from_b = (at_a - middle_a) * weights[:, None], at_b - middle_b
     pull = 0.02 * np.sqrt(weights.sum())
     fitted = (from_b.T @ from_a + pull * prior) @ np.linalg.inv(

@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 
 from twinsight.core.matching.align.transforms import geometry_of
-from twinsight.core.media.frames import Pixels
+from twinsight.core.media.frames import Pixels, fit
 from twinsight.core.model.alignment import Geometry
 
 _KEYPOINTS = 500
+# SIFT doubles the picture first, and its time goes with the pixels.
+_KEYPOINT_LONGEST = 224
 # Lowe's ratio test: a match counts if the next best is this much further off.
 _RATIO = 0.8
 _LEAST_INLIERS = 10
@@ -26,6 +28,10 @@ _BEND_CORNERS, _BEND_PIXELS = 70, 80_000
 def match_keypoints(a: Pixels, b: Pixels, mirrored: bool) -> Geometry | None:
     """The homography between two grey pictures, by SIFT and RANSAC."""
     sift = cv2.SIFT.create(_KEYPOINTS)
+    a, b = (
+        cv2.resize(picture, fit(*picture.shape[::-1], _KEYPOINT_LONGEST), interpolation=cv2.INTER_AREA)
+        for picture in (a, b)
+    )
     (points_a, codes_a), (points_b, codes_b) = (
         sift.detectAndCompute(picture, None) for picture in (a, cv2.flip(b, 1) if mirrored else b)
     )

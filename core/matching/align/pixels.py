@@ -28,7 +28,7 @@ _CACHED_FROM = 4_000_000
 _FRAME_PIXELS = 12_000
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=192)
 def small_photo(subject: Subject) -> Pixels:
     data = Cache.default().read(subject.key)
     if data is None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from twinsight.core.matching.align.canvas import Canvas, Layout, warp
-from twinsight.core.matching.filters import levelled, local_mean, middle
+from twinsight.core.matching.filters import box, levelled, local_mean, middle
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry
 
@@ -45,7 +45,7 @@ def refine(
             [levelled(frame) for frame in drawn]
             for drawn in (canvas.draw_a(frames_a), canvas.draw_b(frames_b))
         )
-        correction, correlation = _correct(np.vstack(fixed), moving, canvas.valid, perspective)
+        correction, correlation = _correct(cv2.vconcat(fixed), moving, canvas.valid, perspective)
         geometry = canvas.corrected(correction)
         if correlation < _HOPELESS:
             break
@@ -67,13 +67,12 @@ def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels, perspective: bo
     height, width = valid.shape
     centre = np.array([[2 / width, 0, 1 / width - 1], [0, 2 / height, 1 / height - 1], [0, 0, 1]])
     outwards = np.array([[width / 2, 0, (width - 1) / 2], [0, height / 2, (height - 1) / 2], [0, 0, 1]])
-    x, y = (
-        np.linspace(-1, 1, width, dtype=np.float32),
-        np.tile(np.linspace(-1, 1, height, dtype=np.float32), len(moving))[:, None],
-    )
-    inner = np.tile(cv2.erode(valid, np.ones((3, 3), np.uint8), borderValue=0), (len(moving), 1))
-    correction = np.eye(3)
-    moved = np.vstack(moving)
+    outwards *= [2 / width, 2 / height, 2 / (width + height)]
+    x = np.arange(width, dtype=np.float32) * (2 / (width - 1)) - 1
+    y = np.arange(height * len(moving), dtype=np.float32)[:, None] % height * (2 / (height - 1)) - 1
+    inner = cv2.vconcat([cv2.erode(valid, box(3, 3), borderValue=0)] * len(moving)).astype(np.float32)
+    correction, change = np.eye(3), np.zeros((3, 3))
+    moved = cv2.vconcat(moving)
     for _ in range(_STEPS):
         both, error = fixed + moved, fixed - moved
         dx, dy = (
@@ -89,18 +88,18 @@ def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels, perspective: bo
         slopes = np.array(terms).reshape(len(terms), -1)
         weighted = slopes * weights.ravel()
         normal = weighted @ slopes.T
-        damping = np.eye(len(terms)) * (_DAMPING * np.trace(normal) + 1e-6)
-        step = np.linalg.solve(normal + damping, weighted @ error.ravel())
+        normal.flat[:: len(terms) + 1] += _DAMPING * normal.trace() + 1e-6
+        step = cv2.solve(normal, weighted @ error.reshape(-1, 1))[1].ravel()
         # The step is in pixels, and `centre` maps pixels to the range from -1 to 1.
-        change = np.append(step, [0] * (9 - len(step))).reshape(3, 3)
-        change *= [[2 / width], [2 / height], [2 / (width + height)]]
+        change.flat[: len(step)] = step
+        whole_step, before = outwards @ change @ centre, _correlation(fixed, moved, weights)
         # On fine patterns, such as lines of text, a whole step overshoots.
         for share in (1, 0.4):
-            tried = correction @ (np.eye(3) + share * outwards @ change @ centre)
-            drawn = np.vstack(
+            tried = correction + share * correction @ whole_step
+            drawn = cv2.vconcat(
                 [warp(frame, tried, (width, height), border=cv2.BORDER_REPLICATE) for frame in moving]
             )
-            if _correlation(fixed, drawn, weights) >= _correlation(fixed, moved, weights):
+            if _correlation(fixed, drawn, weights) >= before:
                 break
         else:
             break

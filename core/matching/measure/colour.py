@@ -15,6 +15,7 @@ _FITTED, _MEASURED = 800, 4000
 # A pixel is untouched within this many levels, and has a hue from this much chroma.
 _UNTOUCHED, _COLOURFUL = 6, 10
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]], np.float32)
+_THIRDS = np.full(3, 1 / 3, np.float32)
 _ALL = Rect()
 
 
@@ -46,10 +47,11 @@ class ToneCurve:
 
     def even(self, a: Pixels, b: Pixels, part: Rect = _ALL) -> tuple[Pixels, Pixels]:
         """Both in the same colours, as floats. They may be a `part` of what was fitted."""
-        sides = [a.astype(np.float32), b.astype(np.float32)]
-        terms = _terms(sides[self.side].reshape(-1, 3), _rim(a.shape, part))
-        sides[self.side] = np.clip(terms.T @ self.fit, 0, 255).reshape(a.shape)
-        return sides[0] * self.gain, sides[1] * self.gain
+        changed, other = (b, a) if self.side else (a, b)
+        fitted = _terms(changed.reshape(-1, 3), _rim(a.shape, part)).T @ (self.fit * self.gain)
+        fitted = np.clip(fitted, 0, 255 * self.gain, out=fitted).reshape(a.shape)
+        kept = np.multiply(other, self.gain, dtype=np.float32)
+        return (kept, fitted) if self.side else (fitted, kept)
 
 
 def colour_measurements(
@@ -57,7 +59,9 @@ def colour_measurements(
 ) -> dict[str, float]:
     """A filter changes every pixel by one curve. A product in another colour leaves the rest untouched."""
     chosen = _sample(inside, _MEASURED)
-    a, b, even_a, even_b = (_LUMA_CHROMA @ side.reshape(-1, 3)[chosen].T for side in (*pictures, *evened))
+    a, b, even_a, even_b = (
+        _LUMA_CHROMA @ side.reshape(-1, 3).take(chosen, 0).T for side in (*pictures, *evened)
+    )
     chroma_a, chroma_b = np.hypot(*a[1:]), np.hypot(*b[1:])
     light, tint = np.abs(a[0] - b[0]), np.hypot(*(a - b)[1:])
     # White or black ground is left alone by most filters too, so it says nothing.
@@ -104,18 +108,25 @@ def _sample(mask: Pixels, count: int) -> Pixels:
 
 def _rim(shape: tuple[int, ...], part: Rect) -> Pixels:
     """Each pixel's squared distance from the middle."""
-    down = np.linspace(2 * part.top - 1, 2 * part.bottom - 1, shape[0], dtype=np.float32)
-    across = np.linspace(2 * part.left - 1, 2 * part.right - 1, shape[1], dtype=np.float32)
+    down, across = (
+        np.arange(count, dtype=np.float32) * np.float32(2 * span / max(count - 1, 1))
+        + np.float32(2 * start - 1)
+        for count, start, span in ((shape[0], part.top, part.height), (shape[1], part.left, part.width))
+    )
     return (down[:, None] ** 2 + across**2).ravel()
 
 
 def _terms(colours: Pixels, rim: Pixels) -> Pixels:
     """What a new colour may depend on: each channel and its square, a curve, and the rim."""
-    channels = np.ascontiguousarray(colours.T) / 128 - 1
-    level = channels.mean(0)
-    return np.vstack(
-        [np.ones_like(level), channels, channels * channels, level * level * level, rim * (level + 1)]
-    )
+    terms = np.empty((9, len(colours)), np.float32)
+    terms[0], terms[1:4] = 1, colours.T
+    channels = terms[1:4]
+    channels /= 128
+    channels -= 1
+    level = (channels[0] + channels[1] + channels[2]) / 3
+    np.square(channels, out=terms[4:7])
+    terms[7], terms[8] = level * level * level, rim * (level + 1)
+    return terms
 
 
 def _fit(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, float, float]:
@@ -125,8 +136,8 @@ def _fit(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, float, f
     weights = prior
     for _ in range(4):
         weighted = terms * weights
-        fit = np.linalg.solve(weighted @ terms.T + ridge * (weights.sum() + 1), weighted @ wanted.T)
-        miss = np.abs(np.clip(fit.T @ terms, 0, 255) - wanted).mean(0)
+        fit = cv2.solve(weighted @ terms.T + ridge * (weights.sum() + 1), weighted @ wanted.T)[1]
+        miss = _THIRDS @ np.abs((fit.T @ terms).clip(0, 255) - wanted)
         typical = middle(miss)
         weights = prior / (1 + (miss / (2 * typical + 2)) ** 2)
     spread = float(np.abs(wanted - wanted.mean(1, keepdims=True)).mean())

@@ -72,8 +72,10 @@ class Comparison:
     values: dict[str, float]
 
     @classmethod
-    def of(cls, a: Picture, b: Picture, geometry: Geometry, pixels: int) -> Self | None:
-        """On a canvas of at most so many pixels. None when they share next to nothing."""
+    def of(cls, a: Picture, b: Picture, geometry: Geometry, pixels: int, least: float = 0) -> Self | None:
+        """On a canvas of at most so many pixels. None when they overlap in next to nothing, or their
+        agreement is under `least`.
+        """
         a, b = a.enlarged(), b.enlarged()
         canvas = Canvas.over(a.frame, b.frame, geometry, pixels)
         if canvas is None:
@@ -81,6 +83,11 @@ class Comparison:
         drawn = canvas.draw_a(a.pixels[None])[0], canvas.draw_b(b.pixels[None])[0]
         inner = canvas.inside(a.rect, b.rect)
         fine, coarse = _two_scales(grey(drawn[0]), grey(drawn[1]), canvas.valid)
+        roughly = coarse.measurements(inner)
+        # The share of the structure that is the same in both.
+        agreement = roughly["agreeing"] / (roughly["share"] + 1e-3)
+        if agreement < least:
+            return None
         trusted = cv2.resize((fine.mismatch < 0.3).view(np.uint8), canvas.size)
         sharper_b = math.log(fine.gain / coarse.gain)
         soft = _same_sharpness(*drawn, sharper_b)
@@ -91,15 +98,14 @@ class Comparison:
         measurements = {
             **_framing(a, b, geometry, canvas, inner),
             **prefixed("fine", fine.measurements(inner)),
-            **prefixed("coarse", coarse.measurements(inner)),
+            **prefixed("coarse", roughly),
             **colour_measurements(soft, evened, inner, trusted),
             "sharpness_ratio": abs(sharper_b),
             "tone_noise": tone.noise,
             "changed": cv2.mean(changed, canvas.valid)[0],
             "regions": len(regions),
+            "agreement": agreement,
         }
-        # The share of the structure that is the same in both.
-        measurements["agreement"] = measurements["coarse_agreeing"] / (measurements["coarse_share"] + 1e-3)
         return cls(a, b, geometry, canvas, inner, changed, fine, tone, sharper_b, regions, measurements)
 
     def closer(self, large_a: Pixels, large_b: Pixels, pixels: int) -> Self:
