@@ -134,7 +134,7 @@ class Comparer:
 
     def _store(self, batch: CompareBatch, future: Future[Results]) -> None:
         """A pair without a result waits for the next scan."""
-        library, results, passed_over = self._library, {}, []
+        library, (results, passed_over) = self._library, Results({}, [])
         try:
             results, passed_over = future.result()
         except UnreadableError as error:

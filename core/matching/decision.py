@@ -22,7 +22,10 @@ _LEAST_KEPT, _LEAST_MOTION, _LEAST_AGREEMENT = 0.6, 0.65, 0.25
 # A picture is taken for a page from this share of plain ground.
 _PAGE_GROUND = 0.4
 # Two frames hold all of each other while no corner moves by more than this share.
-UNMOVED = 0.012
+_UNMOVED = 0.012
+# Whatever the model says, no spot of two `same` photos has this mismatch, plus this many times what a tenth
+# of the picture has. Harsh compression is all over; one changed figure in small print is not.
+_SAME_MISMATCH, _COMPRESSION = 0.2, 1.2
 # The distances of a certain `same` pair and of a certain edited one, before what was cut or covered is added.
 _SAME, _EDITED, _ALL_LOST = 0.5, 4.0, 8.0
 _FARTHEST = 75.0
@@ -47,12 +50,19 @@ def odds(name: str, measured: Measurements) -> Odds:
 
 def needs_small_print(first: Odds, measured: Measurements) -> bool:
     """For pages, and whatever may be called the same."""
-    may_be_same = measured.pair["moved"] <= UNMOVED and first.same >= WORTH_A_CLOSE_LOOK
+    may_be_same = measured.pair["moved"] <= _UNMOVED and first.same >= WORTH_A_CLOSE_LOOK
     return may_be_same or measured.pair["ground_more"] >= _PAGE_GROUND
 
 
 def needs_a_close_look(first: Odds, small_print: bool) -> bool:
     return first.copy >= WORTH_A_CLOSE_LOOK and (small_print or first.copy < SETTLED)
+
+
+def shows_no_difference(close: Measurements) -> bool:
+    """The frames cover each other, and in photos no spot stands out."""
+    pair = close.pair
+    limit = _SAME_MISMATCH + _COMPRESSION * pair["close_fine_mismatch90"]
+    return pair["moved"] <= _UNMOVED and bool(pair["videos"] or pair["close_fine_worst_bold"] < limit)
 
 
 def combined(first: Odds, close: Odds, small_print: bool) -> Odds:

@@ -29,9 +29,6 @@ from twinsight.core.model.pairs import Relation
 _FIRST_LOOK, _CLOSE_LOOK, _SMALL_PRINT = 36_000, 160_000, 1_400_000
 # Pictures that agree in less of their structure than this have nothing in common worth showing.
 _LEAST_AGREEMENT = 0.1
-# Whatever the model says, no spot of two `same` photos has this mismatch, plus this many times what a tenth
-# of the picture has. Harsh compression is all over; one changed figure in small print is not.
-_SAME_MISMATCH, _COMPRESSION = 0.2, 1.2
 # Searched on either side of the frame whose views match a photo's.
 _FRAME_SECONDS = 5.0
 # A photo is less like a video's nearest small frame than this only if it is not from that video.
@@ -108,11 +105,7 @@ def compare_stills(
         seen = seen.closer(*large(), _SMALL_PRINT if small_print else _CLOSE_LOOK)
         seen.values["videos"] = float(videos)
         odds = decision.combined(odds, decision.odds("close", seen.measurements), small_print)
-        limit = _SAME_MISMATCH + _COMPRESSION * seen.values["close_fine_mismatch90"]
-        spotless = videos or seen.values["close_fine_worst_bold"] < limit
-        may_be_same = (
-            len(kinds) == 1 and small_print and spotless and seen.values["moved"] <= decision.UNMOVED
-        )
+        may_be_same = len(kinds) == 1 and small_print and decision.shows_no_difference(seen.measurements)
     return _evidence(seen, odds, may_be_same)
 
 

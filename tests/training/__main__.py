@@ -122,6 +122,8 @@ def _report(samples, odds, errors):
         if not all(map(decision.could_be_copies, inputs.values())):
             copy = min(copy, -4)
         is_same = min(copy, same) >= decision.SURELY
+        if "video" not in found:
+            is_same &= small_print and decision.shows_no_difference(inputs["close"])
         is_copy = pair.relation in ("same", "edited", "copy")
         outcomes = {
             "copies": is_copy,

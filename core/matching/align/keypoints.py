@@ -29,7 +29,9 @@ def match_keypoints(a: Pixels, b: Pixels, mirrored: bool) -> Geometry | None:
     """The homography between two grey pictures, by SIFT and RANSAC."""
     sift = cv2.SIFT.create(_KEYPOINTS)
     a, b = (
-        cv2.resize(picture, fit(*picture.shape[::-1], _KEYPOINT_LONGEST), interpolation=cv2.INTER_AREA)
+        cv2.resize(
+            picture, fit(picture.shape[1], len(picture), _KEYPOINT_LONGEST), interpolation=cv2.INTER_AREA
+        )
         for picture in (a, b)
     )
     (points_a, codes_a), (points_b, codes_b) = (

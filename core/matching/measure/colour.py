@@ -113,7 +113,8 @@ def _rim(shape: tuple[int, ...], part: Rect) -> Pixels:
         + np.float32(2 * start - 1)
         for count, start, span in ((shape[0], part.top, part.height), (shape[1], part.left, part.width))
     )
-    return (down[:, None] ** 2 + across**2).ravel()
+    squares: Pixels = down[:, None] ** 2 + across**2
+    return squares.ravel()
 
 
 def _terms(colours: Pixels, rim: Pixels) -> Pixels:
