@@ -192,8 +192,12 @@ class ConfirmedPage(Page[Listed, Shown]):
     def prepare(self, library: Library, keys: list[Listed], chosen_filter: str) -> None:
         if chosen_filter == NEEDS_A_LOOK and self._doubtful[0] is not keys:
             plan, known = planning.draft(library, [key.id for key in keys], Job()), groups.load(library)
-            doubtful = filter(totals.needs_look, (*plan.going, *plan.held))
-            self._doubtful = keys, {known.group_of(spare.copy.content.id) for spare in doubtful}
+            spares, doubtful = [*plan.going, *plan.held], set()
+            del plan
+            while spares:  # One by one, since freeing a large plan at once would hold Python's lock.
+                if totals.needs_look(spare := spares.pop()):
+                    doubtful.add(known.group_of(spare.copy.content.id))
+            self._doubtful = keys, doubtful
 
     def read_items(self, library: Library, keys: Sequence[Listed]) -> list[Shown]:
         planner = Planner(library, Companions(), self._links)

@@ -1,6 +1,5 @@
 """The search, filter and order above a list."""
 
-import heapq
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
@@ -16,13 +15,6 @@ from twinsight.gui.widgets.controls import column, row
 Row = TypeVar("Row")
 
 NEEDS_A_LOOK = "Needs a look"
-# Rows sorted at once. One sort keeps Python's lock from the window's thread until it ends.
-_RUN = 2000
-
-
-def _in_order(rows: list[Row], key: Callable[[Row], Any]) -> list[Row]:
-    runs = [sorted(rows[start : start + _RUN], key=key) for start in range(0, len(rows), _RUN)]
-    return list(heapq.merge(*runs, key=key))
 
 
 class Finder(QWidget, Generic[Row]):
@@ -72,7 +64,7 @@ class Finder(QWidget, Generic[Row]):
             found = [each for each in rows if not passes or passes(each)]
             if words:
                 found = [each for each in found if all(map(folded(text_of(each)).__contains__, words))]
-            return _in_order(found, order) if order else found
+            return sorted(found, key=order) if order else found
 
         return narrow
 

@@ -47,7 +47,6 @@ class QueueModel(QAbstractListModel):
         self.filter, self.order = Filter(), Order.CLOSEST
         self.current: PairKey | None = None
         self.complete = False
-        self._may_be_disputed = False
         self.disputed = 0  # Of pairs that were asked for by key, those on which reviewers still disagree.
         self._busy = self._announcing = False
         self._pauses: set[str] = set()
@@ -66,7 +65,8 @@ class QueueModel(QAbstractListModel):
         library.files_changed.connect(self._outdate)
         library.threshold_changed.connect(self._rearrange)
         library.labels_changed.connect(self._relabel)
-        library.labels_changed.connect(lambda: self._count_disputes())
+        library.labels_changed.connect(self._count_disputes)
+        self.replaced.connect(self._count_disputes)
 
     @property
     def started(self) -> bool:
@@ -99,8 +99,7 @@ class QueueModel(QAbstractListModel):
         self.filter, self.order, self.complete = wanted, order, False
         self._generation += 1
         self._needs.clear()
-        self.disputed, self._may_be_disputed = 0, True
-        self._count_disputes(first=True)
+        self.disputed = 0
         if order is Order.CLOSEST and wanted in (Filter(wanted.show), Filter(wanted.show, wanted.kind)):
             self._build(also=also, first=True, closest=FIRST_ROWS)
         else:
@@ -133,15 +132,15 @@ class QueueModel(QAbstractListModel):
         if not keys or len(keys) > standing.MANY or any(self.queue.row_of(key) is None for key in keys):
             self._need(_Need.MERGE)
 
-    def _count_disputes(self, first: bool = False) -> None:
+    def _count_disputes(self) -> None:
+        """It reads all labels, so not while there are waiting pairs to count instead."""
+
         def counted(disputed: int) -> None:
             if self.filter.keys is keys:
                 self.disputed = disputed
-                # Counting reads all labels, so only a queue that began with disputes is counted again.
-                self._may_be_disputed = bool(disputed) or not first
                 self.changed.emit()
 
-        if (keys := self.filter.keys) and self._may_be_disputed:
+        if (keys := self.filter.keys) and self.queue.next_waiting() is None:
             self._library.read(
                 lambda library: len(agreement.disputes(library).keys() & keys),
                 counted,
