@@ -22,7 +22,9 @@ _CELL = 4
 # Shares of the picture. With less, what moves may be noise or a clock; with more, it is the subject.
 _SOME_MOTION, PLAIN_MOTION = 0.02, 0.1
 _COVERED = 0.15
-_ENOUGH_SAMPLES, _UNLIKE = 16, 0.6
+_ENOUGH_SAMPLES = 16
+# Motion that correlates less than this is another take's: plain motion, and slight motion.
+_UNLIKE, _UNRELATED = 0.6, 0.15
 
 
 class Motion(NamedTuple):
@@ -113,8 +115,10 @@ class Descriptors:
 
     def differ(self, track: Track) -> bool:
         """Whether this track already shows that both move, and not alike."""
-        motion = self.motion(track) if len(track.rows) >= _ENOUGH_SAMPLES else None
-        return motion is not None and motion.plain and motion.alike < _UNLIKE
+        if len(track.rows) < _ENOUGH_SAMPLES:
+            return False
+        motion = self.motion(track)
+        return motion.any and motion.alike < (_UNLIKE if motion.plain else _UNRELATED)
 
 
 def _unit(details: Pixels) -> tuple[Pixels, Pixels]:

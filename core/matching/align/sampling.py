@@ -23,6 +23,8 @@ _WORTH_DECODING = 0.5
 # of 1080p, or all that a short clip could overlap at 360p.
 _ANCHOR_PIXELS = 250e6
 _ANCHOR_SECONDS = 1.5, 30.0
+# The shorter video's stretch is looked for in the other's, so it needs only this share of that.
+_SHORTER_SHARE = 0.5
 
 
 def sampled_similarity(
@@ -36,11 +38,10 @@ def sampled_similarity(
         _unknown(a, b, similarity, line, _SAME_FRAME)
     ) <= _PARTS - _ENOUGH_PARTS:
         return similarity
-    for store, time in zip((a, b), anchor[:2].tolist(), strict=True):
+    for store, time, share in zip((a, b), anchor[:2].tolist(), (_SHORTER_SHARE, 1), strict=True):
         facts = store.subject.facts
-        reach = np.clip(
-            _ANCHOR_PIXELS / 2 / (facts.width * facts.height * (facts.frame_rate or 30)), *_ANCHOR_SECONDS
-        )
+        pixels = facts.width * facts.height * (facts.frame_rate or 30)
+        reach = share * np.clip(_ANCHOR_PIXELS / 2 / pixels, *_ANCHOR_SECONDS)
         before, after = (min(reach, 1.5 * left + 2) for left in (anchor[0], a.duration - anchor[0]))
         store.fill([(time - before, time + after)])
     # Each round is along a line that the one before has made more exact.
