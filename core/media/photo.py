@@ -48,6 +48,7 @@ _UPRIGHT = {
 # libjpeg slows down near the end of each block. Larger ones push the rest out of the processor's cache.
 _READ_BYTES = 512 * 1024
 # Up to this ratio, interpolating hardly aliases, and takes an eighth of the time of filtering.
+# Up to twice that, a picture is interpolated to double the size and then halved.
 _SLIGHT_SHRINK = 4 / 3
 
 
@@ -245,8 +246,10 @@ def _camera(exif: dict[int, Any]) -> dict[str, str | None]:
 
 def _shrink(image: Image.Image, longest: int | None, draft: bool = False) -> Image.Image:
     size = fit(*image.size, longest)
-    if draft and 1 < max(image.size) / max(size) <= _SLIGHT_SHRINK:
-        return Image.frombytes(image.mode, size, cv2.resize(np.asarray(image), size).data)
+    if draft and 1 < (ratio := max(image.size) / max(size)) <= 2 * _SLIGHT_SHRINK:
+        over = 1 if ratio <= _SLIGHT_SHRINK else 2
+        pixels = cv2.resize(np.asarray(image), (over * size[0], over * size[1]))
+        return Image.frombytes(image.mode, size, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA).data)
     return image.resize(size, Image.Resampling.HAMMING, reducing_gap=2.0)
 
 

@@ -29,7 +29,8 @@ class Rect(NamedTuple):
 
     @property
     def area(self) -> float:
-        return max(self.width, 0.0) * max(self.height, 0.0)
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0.0
 
     def __and__(self, other: "Rect") -> "Rect":
         return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
@@ -53,22 +54,25 @@ class Geometry(NamedTuple):
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         # Points beyond the horizon go far away, instead of coming back from the other side.
-        depth = max(self.px * x + self.py * y + 1, 0.01)
-        return (self.xx * x + self.xy * y + self.x0) / depth, (self.yx * x + self.yy * y + self.y0) / depth
+        xx, xy, x0, yx, yy, y0, px, py = self
+        depth = max(px * x + py * y + 1, 0.01)
+        return (xx * x + xy * y + x0) / depth, (yx * x + yy * y + y0) / depth
 
     def bounds(self, rect: Rect) -> Rect:
         """The upright box around a mapped rectangle."""
-        return self._box((x, y) for x in rect[::2] for y in rect[1::2])
+        left, top, right, bottom = rect
+        return self._box((left, left, right, right), (top, bottom, top, bottom))
 
     def rect(self, rect: Rect) -> Rect:
         """As `bounds`, but a slight tilt does not enlarge it: the middles of its sides are mapped."""
-        x, y = (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2
-        inner = self._box([(rect.left, y), (rect.right, y), (x, rect.top), (x, rect.bottom)])
+        left, top, right, bottom = rect
+        x, y = (left + right) / 2, (top + bottom) / 2
+        inner = self._box((left, right, x, x), (y, y, top, bottom))
         outer = self.bounds(rect)
         return inner if inner.area >= _SLIGHT_TILT * outer.area else outer
 
-    def _box(self, points: Iterable[tuple[float, float]]) -> Rect:
-        xs, ys = zip(*(self.point(*point) for point in points), strict=True)
+    def _box(self, xs: Iterable[float], ys: Iterable[float]) -> Rect:
+        xs, ys = zip(*map(self.point, xs, ys), strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
     def is_among(self, others: Iterable["Geometry"], within: float) -> bool:

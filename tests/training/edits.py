@@ -221,17 +221,22 @@ def turn(photo, rng):
     return photo.rotate(angle, Image.Resampling.BICUBIC, whole, fillcolor=ground)
 
 
-def photographed(photo, rng):
-    """A print on a table, from the side and in uneven light."""
+def keystone(photo, rng):
+    """From the side, on plain ground."""
     (width, height), far = photo.size, rng.choice([0.15, 0.15, 0.35])
     out = [rng.uniform(0.02, far) * sign for sign in (-1, -1, -1, 1, 1, 1, 1, -1)]
     quad = np.add([0, 0, 0, 1, 1, 1, 1, 0], out).reshape(4, 2) * photo.size
     corners = np.float32([[0, 0], [0, height], [width, height], [width, 0]])
     inward = cv2.getPerspectiveTransform(corners, quad.astype(np.float32)).ravel()[:8]
     way = rng.choice([(Image.Transform.PERSPECTIVE, inward)] * 2 + [(Image.Transform.QUAD, quad.ravel())])
-    seen = photo.transform(
+    return photo.transform(
         photo.size, way[0], way[1].tolist(), Image.Resampling.BILINEAR, fillcolor=colour(rng, 30, 200)
     )
+
+
+def photographed(photo, rng):
+    """A print on a table, in uneven light."""
+    seen = keystone(photo, rng)
     light = cv2.resize(noise(rng, (3, 3)), photo.size, interpolation=cv2.INTER_CUBIC)[
         ..., None
     ] * rng.uniform(0, 18)

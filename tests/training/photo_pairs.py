@@ -54,6 +54,12 @@ def reposts(photo, other, rng):
     yield photo, _saved(edits.headline(photo, rng), rng), "edited", "headline"
 
 
+def prints(photo, other, rng):
+    """Seen from the side, as a camera or a careless rectifying gives it."""
+    yield photo, _saved(edits.photographed(photo, rng), rng), "edited", "photographed"
+    yield photo, _saved(edits.keystone(photo, rng), rng), "edited", "keystone"
+
+
 def drawn_copies(photo, other, rng):
     """Pictures that are unlike any photo: smooth noise, star fields, and small things on plain ground."""
     if (way := rng.random()) < 0.4:
@@ -174,5 +180,5 @@ FAMILIES = (
     + [subjects] * 2
     + [colours] * 2
     + [reposts] * 3
-    + [drawn_copies, panoramas, marked_subjects]
+    + [prints, drawn_copies, panoramas, marked_subjects]
 )

@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.align.transforms import geometry_of, matrix, onto
+from twinsight.core.matching.align.transforms import geometry_of, inverse, matrix, onto
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
 
@@ -67,7 +67,7 @@ class Canvas:
 
     def corrected(self, correction: Pixels) -> Geometry:
         """The geometry once B is moved: `correction` maps each pixel to where B's drawing shows it now."""
-        return geometry_of(self.to_b @ correction @ np.linalg.inv(self.to_a))
+        return geometry_of(self.to_b @ correction @ inverse(self.to_a))
 
     def draw_a(self, frames: Pixels) -> Pixels:
         return self._draw(frames, self.to_a)
@@ -113,7 +113,7 @@ def warp(
 
 
 def _mask(rect: Rect, to_frame: Pixels, size: tuple[int, int]) -> Pixels:
-    return warp(_ONES, np.linalg.inv(onto(rect) @ _from_pixels(256, 256)) @ to_frame, size, cv2.INTER_NEAREST)
+    return warp(_ONES, inverse(onto(rect) @ _FROM_ONES) @ to_frame, size, cv2.INTER_NEAREST)
 
 
 def _stretch(homography: Pixels, x: float, y: float) -> float:
@@ -130,4 +130,4 @@ def _halved(frames: Pixels) -> Pixels:
     return small.reshape(count, height, width, *frames.shape[3:])
 
 
-_ONES = np.ones((256, 256), np.uint8)
+_ONES, _FROM_ONES = np.ones((256, 256), np.uint8), _from_pixels(256, 256)

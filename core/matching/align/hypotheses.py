@@ -25,15 +25,11 @@ _SCALE_RATIO, _COSINE = 1.3, 0.87
 
 
 class Hypothesis(NamedTuple):
-    """`anchors` are rows of a time in A, a time in B and a weight, for frames that share views; best first.
-
-    One from `oriented` views may have any angle, and is rougher.
-    """
+    """`anchors` are rows of a time in A, a time in B and a weight, where views match; best first."""
 
     geometry: Geometry
     strength: float
     anchors: Pixels
-    oriented: bool = False
 
     def uncropped(self, a: Rect, b: Rect) -> tuple[Geometry, float]:
         """The nearest geometry that lays the one picture exactly over the other.
@@ -89,7 +85,7 @@ def hypotheses(a: Pixels, b: Pixels, least: float, most: int = 3) -> Iterator[Hy
             return
         geometry = _fit(at_a[members], at_b[members], linear[members], weights[members])
         anchors = _anchors(a[members], b[members], weights[members])
-        yield Hypothesis(geometry, strength, anchors, oriented)
+        yield Hypothesis(geometry, strength, anchors)
         weights, least = weights * ~members, max(least, _WEAKEST_SHARE * strength)
 
 

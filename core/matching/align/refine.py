@@ -16,7 +16,8 @@ COARSE_TO_FINE = (1200, 4000, 12_000)
 RELATED = 0.25
 _HOPELESS = 0.15
 _STEPS = 8
-_SETTLED_PIXELS = 0.1
+# Steps end once they are this short, or remove this little of the misfit, as between look-alikes.
+_SETTLED_PIXELS, _SETTLED_GAIN = 0.1, 0.02
 # Holds the geometry where the picture does not, as along a bare horizon.
 _DAMPING = 0.002
 
@@ -85,11 +86,11 @@ def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels, perspective: bo
         if perspective:
             outward = (dx * x * width + dy * y * height) / (width + height)
             terms += [-outward * x, -outward * y]
-        slopes = np.array(terms).reshape(len(terms), -1)
-        weighted = slopes * weights.ravel()
-        normal = weighted @ slopes.T
-        normal.flat[:: len(terms) + 1] += _DAMPING * normal.trace() + 1e-6
-        step = cv2.solve(normal, weighted @ error.reshape(-1, 1))[1].ravel()
+        rows = np.array([*terms, error]).reshape(len(terms) + 1, -1)
+        # For so few and so long rows, this takes under half the time of a matrix product.
+        sums = np.vecdot((rows[:-1] * weights.ravel())[:, None], rows)
+        normal = sums[:, :-1] + (_DAMPING * sums.trace() + 1e-6) * np.eye(len(terms), dtype=np.float32)
+        step = cv2.solve(normal, sums[:, -1:])[1].ravel()
         # The step is in pixels, and `centre` maps pixels to the range from -1 to 1.
         change.flat[: len(step)] = step
         whole_step, before = outwards @ change @ centre, _correlation(fixed, moved, weights)
@@ -99,12 +100,12 @@ def _correct(fixed: Pixels, moving: list[Pixels], valid: Pixels, perspective: bo
             drawn = cv2.vconcat(
                 [warp(frame, tried, (width, height), border=cv2.BORDER_REPLICATE) for frame in moving]
             )
-            if _correlation(fixed, drawn, weights) >= before:
+            if (after := _correlation(fixed, drawn, weights)) >= before:
                 break
         else:
             break
         correction, moved = tried, drawn
-        if np.abs(step).max() < _SETTLED_PIXELS:
+        if np.abs(step).max() < _SETTLED_PIXELS or after - before < _SETTLED_GAIN * (1 - before):
             break
     return correction, _correlation(fixed, moved, inner)
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 
 from twinsight.core.matching.align.canvas import Layout
 from twinsight.core.matching.align.hypotheses import Hypothesis
-from twinsight.core.matching.align.keypoints import match_keypoints
 from twinsight.core.matching.align.refine import COARSE_TO_FINE, RELATED, refine
 from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry, Rect
@@ -14,14 +14,17 @@ from twinsight.core.model.alignment import Geometry, Rect
 # A guess is given up below these correlations at the two coarser sizes, as most chance ones are. Of 1,300
 # real and generated copies, the worst had 0.43 and 0.38.
 _HOPELESS = 0.37, 0.33
-# From this correlation on, no other guess is tried; from the second, no perspective either.
-_LINED_UP, _EXACT = 0.6, 0.85
+# From this correlation on, no other guess is tried.
+_LINED_UP = 0.6
+# From these at the two finer sizes, no perspective is tried.
+_EXACT = 0.85, 0.96
+# From this correlation at the coarsest size, the next has nothing to add: 1,000 such pairs were all exact.
+_AT_ONCE = 0.95
 # Guesses that come this close to each other, as a share of the frame, are one.
 _ONE_GUESS = 0.03
-# Perspective is kept when it raises the correlation by this much. It always helps a little.
-_PERSPECTIVE_GAIN = 0.04
-# Keypoints take 20 ms, so oriented views must be this strong, and this share of the strongest upright ones.
-_WORTH_KEYPOINTS, _WORTH_KEYPOINTS_SHARE = 0.5, 1.0
+# Perspective always helps a little. It is kept when it raises the correlation by this much, or removes this
+# share of the misfit.
+_PERSPECTIVE_GAIN, _PERSPECTIVE_SHARE = 0.04, 0.25
 # Two rectangles are one picture while this share of either lies in the other.
 _ONE_PICTURE = 0.7
 
@@ -36,38 +39,36 @@ def align_stills(
         layouts = trusted_layouts(a, b, geometry)
         return refine(grey_a[None], grey_b[None], *layouts, geometry, [size], perspective)
 
+    @cache
     def quality(found: tuple[Geometry, float]) -> float:
         """A small patch fits more easily than a whole picture."""
         return found[1] and found[1] * math.sqrt(_kept(*trusted_layouts(a, b, found[0]), found[0]))
 
-    best, tried, reached = (Geometry(), 0.0), [], list[Geometry]()
+    def from_the_side(flat: tuple[Geometry, float], size: int) -> tuple[Geometry, float]:
+        found = refined(flat[0], size, perspective=True)
+        gain = min(_PERSPECTIVE_GAIN, _PERSPECTIVE_SHARE * (1 - flat[1]))
+        return found if found[1] >= flat[1] + gain else flat
+
+    best, reached = (Geometry(), 0.0), list[Geometry]()
     for guess in guesses:
-        tried.append(guess)
         if guess.geometry.is_among(reached, _ONE_GUESS):
             continue
         geometry, correlation = refined(guess.geometry, coarse)
         if correlation < _HOPELESS[0] or geometry.is_among(reached, _ONE_GUESS):
             continue
         reached.append(geometry)
-        if (found := refined(geometry, medium))[1] >= _HOPELESS[1]:
+        found = (geometry, correlation) if correlation >= _AT_ONCE else refined(geometry, medium)
+        if found[1] >= _HOPELESS[1]:
             best = max(best, found, key=quality)
         if quality(best) >= _LINED_UP:
             break
-    if 0 < best[1] < _EXACT:
-        found = refined(best[0], medium, perspective=True)
-        best = found if found[1] >= best[1] + _PERSPECTIVE_GAIN else best
-    upright = max((guess.strength for guess in tried if not guess.oriented), default=0)
-    least = max(_WORTH_KEYPOINTS, _WORTH_KEYPOINTS_SHARE * upright)
-    turned = next((guess for guess in tried if guess.oriented and guess.strength >= least), None)
-    if (
-        turned
-        and best[1] < _LINED_UP
-        and (rough := match_keypoints(grey_a, grey_b, turned.geometry.mirrored))
-    ):
-        best = max(best, refined(rough, medium, perspective=True), key=quality)
-    if best[1] < _HOPELESS[1]:
+    if not best[1]:
         return None
-    geometry, correlation = refined(best[0], fine, best[0].perspective)
+    rough = best[1] < _EXACT[0]
+    best = from_the_side(best, medium) if rough else best
+    best = refined(best[0], fine, best[0].perspective)
+    # A slight perspective shows only at this size, and would pass for the parallax of another shot.
+    geometry, correlation = from_the_side(best, fine) if not rough and best[1] < _EXACT[1] else best
     return geometry if correlation >= RELATED else None
 
 
@@ -76,8 +77,10 @@ def trusted_layouts(a: Layout, b: Layout, geometry: Geometry) -> tuple[Layout, L
 
     On a page, signing may take one block of text for the picture, and in its copy another.
     """
+    if a.picture == b.picture == Rect() or _kept(a, b, geometry) >= _ONE_PICTURE:
+        return a, b
     frames = replace(a, picture=Rect()), replace(b, picture=Rect())
-    return frames if _kept(a, b, geometry) < _ONE_PICTURE <= _kept(*frames, geometry) else (a, b)
+    return frames if _kept(*frames, geometry) >= _ONE_PICTURE else (a, b)
 
 
 def _kept(a: Layout, b: Layout, geometry: Geometry) -> float:

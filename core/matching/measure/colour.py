@@ -16,6 +16,7 @@ _FITTED, _MEASURED = 800, 4000
 _UNTOUCHED, _COLOURFUL = 6, 10
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]], np.float32)
 _THIRDS = np.full(3, 1 / 3, np.float32)
+_RIDGE = np.diag(np.array([1e-6] + [1e-5] * 3 + [2e-4] * 4 + [2e-3], np.float32))
 _ALL = Rect()
 
 
@@ -37,11 +38,11 @@ class ToneCurve:
         """For RGB pictures. The fit is to the `inside` mask, and favours the `trusted` one."""
         chosen = _sample(inside, _FITTED)
         prior, rim = trusted.ravel()[chosen] + np.float32(0.05), _rim(inside.shape, _ALL)[chosen]
-        seen = [side.reshape(-1, 3)[chosen].astype(np.float32) for side in (a, b)]
+        seen = [side.reshape(-1, 3).take(chosen, 0).astype(np.float32) for side in (a, b)]
         fits = [_fit(_terms(seen[n], rim), seen[1 - n], prior) for n in (0, 1)]
         side = int(fits[1][1] < fits[0][1])
         # A washed-out or dark copy must not hide its differences.
-        spreads = [float(colours.mean(1).std()) for colours in seen]
+        spreads = [float((colours @ _THIRDS).std()) for colours in seen]
         gain = min(max(max(spreads[side], 30) / (spreads[1 - side] + 1), 1), 3)
         return cls(side, fits[side][0], gain, fits[side][2] * gain)
 
@@ -102,7 +103,7 @@ def _share(which: Pixels, among: Pixels) -> float:
 
 
 def _sample(mask: Pixels, count: int) -> Pixels:
-    inside = np.flatnonzero(mask) if cv2.countNonZero(mask) else np.arange(mask.size)
+    inside = np.flatnonzero(mask > 0) if cv2.countNonZero(mask) else np.arange(mask.size)
     return inside[:: max(1, len(inside) // count) | 1]
 
 
@@ -133,11 +134,11 @@ def _terms(colours: Pixels, rim: Pixels) -> Pixels:
 def _fit(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, float, float]:
     """Iteratively reweighted least squares. Also the error against the target's spread, and in levels."""
     wanted = np.ascontiguousarray(wanted.T)
-    ridge = np.diag(np.array([1e-6] + [1e-5] * 3 + [2e-4] * 4 + [2e-3], np.float32))
-    weights = prior
+    # One product gives both sides of the normal equations.
+    both, count, weights = np.vstack([terms, wanted]), len(terms), prior
     for _ in range(4):
-        weighted = terms * weights
-        fit = cv2.solve(weighted @ terms.T + ridge * (weights.sum() + 1), weighted @ wanted.T)[1]
+        sums = np.vecdot((terms * weights)[:, None], both)
+        fit = cv2.solve(sums[:, :count] + _RIDGE * (sums[0, 0] + 1), sums[:, count:])[1]
         miss = _THIRDS @ np.abs((fit.T @ terms).clip(0, 255) - wanted)
         typical = middle(miss)
         weights = prior / (1 + (miss / (2 * typical + 2)) ** 2)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from twinsight.core.matching.align.canvas import Canvas, Layout, warp
-from twinsight.core.matching.align.keypoints import track_corners
-from twinsight.core.matching.align.transforms import geometry_of, onto
+from twinsight.core.matching.align.tracking import track_corners
+from twinsight.core.matching.align.transforms import geometry_of, inverse, onto
 from twinsight.core.matching.evidence import GRID, Cells
 from twinsight.core.matching.filters import band, blur, box, grey, prefixed, quantiles
 from twinsight.core.matching.measure.colour import ToneCurve, colour_measurements
@@ -50,7 +50,7 @@ class Picture(NamedTuple):
 
     @property
     def frame(self) -> Layout:
-        return replace(self.layout, picture=Rect())
+        return Layout(self.pixels.shape[1], self.pixels.shape[0], Rect())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -123,9 +123,7 @@ class Comparison:
         if bent is None:
             drawn_b = warp(drawn_b, correction, canvas.size, border=cv2.BORDER_REPLICATE)
         else:
-            drawn_b = cv2.remap(
-                drawn_b, bent[..., 0], bent[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-            )
+            drawn_b = cv2.remap(drawn_b, bent, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         fine, coarse = _two_scales(grey_a, grey(drawn_b), canvas.valid)
         measurements = {
             **prefixed("close_fine", fine.measurements(self.inner)),
@@ -266,7 +264,7 @@ def _lost_structure(picture: Picture, shared: Rect) -> float:
 
 def _cells(same: Pixels, changed: Pixels, to_frame: Pixels) -> Cells:
     fine = 8 * GRID
-    from_fine = np.linalg.inv(np.diag([fine, fine, 1]) @ to_frame)
+    from_fine = inverse(np.diag([fine, fine, 1]) @ to_frame)
     same, changed = (
         cv2.resize(warp(part, from_fine, (fine, fine)), (GRID, GRID), interpolation=cv2.INTER_AREA)
         for part in (same, changed)

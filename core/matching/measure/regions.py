@@ -44,14 +44,17 @@ def regions_of(changed: Pixels, a: Pixels, b: Pixels, tone: ToneCurve, picture: 
     """Largest first. The masks `changed` and `picture` may be coarser than the RGB pictures."""
     brush = box(*(max(3, gap * changed.size**0.5) for gap in _GAPS))
     joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, brush, borderValue=0) | changed
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    # Not `connectedComponentsWithStats`, which takes ten times as long over the ground that has not changed.
+    _, labels = cv2.connectedComponents(joined)
+    areas = np.bincount(labels[joined > 0], minlength=1)
     picture = cv2.resize(picture, changed.shape[::-1], interpolation=cv2.INTER_NEAREST)
     found: list[Region] = []
     owners = []
-    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:_LISTED]:
-        x, y, width, height, area = stats[label].tolist()
-        if area < 3:
+    for label in np.argsort(-areas, kind="stable")[:_LISTED].tolist():
+        if (area := int(areas[label])) < 3:
             break
+        mask = (labels == label).view(np.uint8)
+        x, y, width, height = cv2.boundingRect(mask)
         rows, columns = changed.shape
         place = Rect(x / columns, y / rows, (x + width) / columns, (y + height) / rows)
         if len(found) >= _MEASURED:
@@ -59,7 +62,7 @@ def regions_of(changed: Pixels, a: Pixels, b: Pixels, tone: ToneCurve, picture: 
             continue
         left, top, right, bottom = max(x - 3, 0), max(y - 3, 0), x + width + 3, y + height + 3
         around = Rect(left / columns, top / rows, right / columns, bottom / rows) & Rect()
-        zone = (labels[top:bottom, left:right] == label).astype(np.uint8)
+        zone = mask[top:bottom, left:right]
         looks, of_b = _appearance(_cut(a, around), _cut(b, around), zone, tone, around)
         measurements = looks | _shape(zone, place, changed.shape)
         measurements["in_picture"] = cv2.mean(picture[top:bottom, left:right], zone)[0]

@@ -119,11 +119,11 @@ def test_a_copy_turned_by_any_angle_is_found(shelf, degrees):
     assert relations(shelf) == {("1-turned.jpg", "1.jpg"): "edited"}
 
 
-def test_a_print_seen_from_the_side_is_found_with_its_perspective(shelf, pair):
-    corners, seen = (
-        np.float32([[0, 0], [640, 0], [640, 480], [0, 480]]),
-        [[60, 20], [590, 70], [600, 410], [40, 460]],
-    )
+@pytest.mark.parametrize(
+    "seen", [[[60, 20], [590, 70], [600, 410], [40, 460]], [[50, 30], [590, 45], [590, 435], [50, 450]]]
+)
+def test_a_print_seen_from_the_side_is_found_with_its_perspective(shelf, pair, seen):
+    corners = np.float32([[0, 0], [640, 0], [640, 480], [0, 480]])
     slant = cv2.getPerspectiveTransform(corners, np.float32(seen))
     write_photo(shelf / "a.jpg", scene(1, (640, 480)))
     write_photo(
@@ -134,7 +134,7 @@ def test_a_print_seen_from_the_side_is_found_with_its_perspective(shelf, pair):
     distance, alignment = pair("a.jpg", "b.jpg")
     assert distance <= 20
     found = [alignment.geometry.point(*corner) for corner in corners / (640, 480)]
-    np.testing.assert_allclose(found, np.divide(seen, (640, 480)), atol=0.01)
+    np.testing.assert_allclose(found, np.divide(seen, (640, 480)), atol=0.003)
 
 
 def test_a_video_is_the_same_only_in_colour_and_throughout(shelf, pair):

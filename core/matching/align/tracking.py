@@ -1,21 +1,12 @@
-"""Alignment by points: SIFT where the views give too rough a guess, and Lucas-Kanade for the last fraction
-of a pixel.
-"""
+"""The last fraction of a pixel, and what is left of the motion, by Lucas-Kanade tracks of corners."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from twinsight.core.matching.align.transforms import geometry_of
-from twinsight.core.media.frames import Pixels, fit
-from twinsight.core.model.alignment import Geometry
+from twinsight.core.media.frames import Pixels
 
-_KEYPOINTS = 500
-# SIFT doubles the picture first, and its time goes with the pixels.
-_KEYPOINT_LONGEST = 224
-# Lowe's ratio test: a match counts if the next best is this much further off.
-_RATIO = 0.8
 _LEAST_INLIERS = 10
 # Corners are tracked on a grid of this many cells a side, one in each.
 _GRID = 12
@@ -23,31 +14,6 @@ _GRID = 12
 _FITS = 0.7
 # With fewer corners or pixels, a bend would also explain a head that has turned.
 _BEND_CORNERS, _BEND_PIXELS = 70, 80_000
-
-
-def match_keypoints(a: Pixels, b: Pixels, mirrored: bool) -> Geometry | None:
-    """The homography between two grey pictures, by SIFT and RANSAC."""
-    sift = cv2.SIFT.create(_KEYPOINTS)
-    a, b = (
-        cv2.resize(
-            picture, fit(picture.shape[1], len(picture), _KEYPOINT_LONGEST), interpolation=cv2.INTER_AREA
-        )
-        for picture in (a, b)
-    )
-    (points_a, codes_a), (points_b, codes_b) = (
-        sift.detectAndCompute(picture, None) for picture in (a, cv2.flip(b, 1) if mirrored else b)
-    )
-    if min(len(points_a), len(points_b)) < _LEAST_INLIERS:
-        return None
-    pairs = cv2.BFMatcher().knnMatch(codes_a, codes_b, 2)
-    matches = [best for best, second in pairs if best.distance < _RATIO * second.distance]
-    if len(matches) < _LEAST_INLIERS:
-        return None
-    in_a = (np.array([points_a[match.queryIdx].pt for match in matches]) + 0.5) / a.shape[::-1]
-    in_b = (np.array([points_b[match.trainIdx].pt for match in matches]) + 0.5) / b.shape[::-1]
-    in_b = in_b * [-1, 1] + [1, 0] if mirrored else in_b
-    homography, inliers = cv2.findHomography(in_a, in_b, cv2.RANSAC, 0.01)
-    return geometry_of(homography) if inliers.sum() >= _LEAST_INLIERS else None
 
 
 class Tracked(NamedTuple):
@@ -96,7 +62,9 @@ def _bend(corners: Pixels, moves: Pixels, shape: tuple[int, ...]) -> tuple[Pixel
         kept = left <= np.quantile(left, 0.75)
     across, down = np.meshgrid(*[(np.arange(32) + 0.5) / 32] * 2)
     flow = cv2.resize((terms(across, down) @ fit).astype(np.float32), (shape[1], shape[0]))
-    return flow + np.moveaxis(np.indices(shape, np.float32)[::-1], 0, 2), left
+    flow[..., 0] += np.arange(shape[1], dtype=np.float32)
+    flow[..., 1] += np.arange(shape[0], dtype=np.float32)[:, None]
+    return flow, left
 
 
 def _corners(grey: Pixels, valid: Pixels) -> Pixels:
