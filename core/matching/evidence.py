@@ -12,7 +12,7 @@ from twinsight.core.model.alignment import Alignment
 from twinsight.core.model.pairs import DEFAULT_THRESHOLD, Relation
 
 # Pairs with evidence from an earlier version are compared again.
-MATCHER_VERSION = 3
+MATCHER_VERSION = 4
 UNRELATED = 100.0
 GRID = 16
 

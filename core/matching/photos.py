@@ -26,7 +26,7 @@ from twinsight.core.model.pairs import Relation
 
 # Canvas sizes in pixels. Finer tells smaller things apart, and takes longer in proportion. The largest is for
 # pairs that may hold small print: pages, and whatever may be called the same.
-_FIRST_LOOK, _CLOSE_LOOK, _SMALL_PRINT = 36_000, 160_000, 1_400_000
+_FIRST_LOOK, _CLOSE_LOOK, _SMALL_PRINT = 22_000, 160_000, 1_400_000
 # Pictures that agree in less of their structure than this have nothing in common worth showing.
 _LEAST_AGREEMENT = 0.1
 # Searched on either side of the frame whose views match a photo's.

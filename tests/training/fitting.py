@@ -6,7 +6,7 @@ import numpy as np
 
 from twinsight.core.matching.network import Network, ranks, table, with_bias
 
-_KNOTS, _REGIONS, _BATCH = 9, 8, 256
+_KNOTS, _REGIONS, _BATCH = 9, 5, 256
 _REGION_UNITS, _POOLED, _UNITS = 32, 16, 48
 _STEPS, _RATE, _DECAY, _DROPOUT = 2000, 0.01, 0.12, 0.12
 # Some labels are wrong or arguable, so the odds are never pushed past about 1 in 300.

@@ -11,7 +11,7 @@ from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Geometry
 
 # Canvas sizes in pixels. The coarsest corrects a twentieth of the frame, and each next one what is left.
-COARSE_TO_FINE = (1200, 4000, 12_000)
+COARSE_TO_FINE = (1200, 4000, 9000)
 # Pictures that share views, but correlate less than this once lined up, do so by chance.
 RELATED = 0.25
 _HOPELESS = 0.15

@@ -1,6 +1,5 @@
 """Geometries as matrices."""
 
-import cv2
 import numpy as np
 
 from twinsight.core.media.frames import Pixels
@@ -13,11 +12,6 @@ def matrix(geometry: Geometry) -> Pixels:
 
 def geometry_of(homography: Pixels) -> Geometry:
     return Geometry(*(homography.ravel()[:8] / homography[2, 2]).tolist())
-
-
-def inverse(square: Pixels) -> Pixels:
-    """At a fifth of the cost of NumPy's, for a matrix this small."""
-    return cv2.invert(square)[1]
 
 
 def onto(rect: Rect) -> Pixels:

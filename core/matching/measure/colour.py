@@ -11,7 +11,7 @@ from twinsight.core.media.frames import Pixels
 from twinsight.core.model.alignment import Rect
 
 # Pixels that a change of colour is fitted to, and measured on.
-_FITTED, _MEASURED = 800, 4000
+_FITTED, _MEASURED = 800, 2500
 # A pixel is untouched within this many levels, and has a hue from this much chroma.
 _UNTOUCHED, _COLOURFUL = 6, 10
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]], np.float32)

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from twinsight.core.matching.align.canvas import Canvas, Layout, warp
+from twinsight.core.matching.align.canvas import Canvas, Layout, inverse, warp
 from twinsight.core.matching.align.tracking import track_corners
-from twinsight.core.matching.align.transforms import geometry_of, inverse, onto
+from twinsight.core.matching.align.transforms import geometry_of, onto
 from twinsight.core.matching.evidence import GRID, Cells
 from twinsight.core.matching.filters import band, blur, box, grey, prefixed, quantiles
 from twinsight.core.matching.measure.colour import ToneCurve, colour_measurements

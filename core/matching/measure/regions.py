@@ -19,7 +19,7 @@ _CHANGE, _EDGE_SLACK = 14.0, 0.25
 # Changes this share of the picture's side apart, across and down, are one region: the letters of a line.
 _GAPS = 0.04, 0.012
 # Only the largest regions are measured, each on at most this many pixels.
-_MEASURED, _PIXELS = 8, 8000
+_MEASURED, _PIXELS = 5, 8000
 _LISTED = 40
 # A change is one side's when this share of its structure is.
 _ONE_SIDED = 0.75
