@@ -54,6 +54,7 @@ class Scorer:
                 counted |= {
                     i
                     for i, copy in copies
-                    if copy.distance <= DEFAULT_THRESHOLD and copy.alignment.extent is not Extent.OVERLAP
+                    if copy.distance <= DEFAULT_THRESHOLD
+                    and (copy.mostly_shared or copy.alignment.extent is not Extent.OVERLAP)
                 }
         return template_of(works)

@@ -48,7 +48,7 @@ class Evidence:
 
     `measurements` are what the model decided on. `a` and `b` are empty for videos that move alike, since no
     backdrop or logo shares motion. `lined_up` says that most of the picture agrees, and `mostly_shared`
-    that the segments are most of both videos.
+    that the segments are most of both videos, or nearly all of one.
     """
 
     alignment: Alignment

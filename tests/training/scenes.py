@@ -2,9 +2,10 @@
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from tests.training.edits import image_of, noise
+from tests.training.lettering import colour
 
 
 def figure(size, rng, share, at=None):
@@ -78,3 +79,17 @@ def on_plain_ground(photo, other, rng, ground):
     return with_subject(
         Image.new("RGB", photo.size, ground), other, rng, rng.choice([0.2, 0.5, 0.8, 1]), (0.5, 0.5)
     )
+
+
+def level(size, rng):
+    """Blocks and clouds on a plain sky, as in a platform game."""
+    width, height = size
+    image = Image.new("RGB", size, colour(rng))
+    draw, paints = ImageDraw.Draw(image), [colour(rng) for _ in range(3)]
+    for left in range(0, width, 16):
+        draw.rectangle((left, height - 24, left + 14, height), paints[0], "black")
+    for _ in range(14):
+        left, top = rng.randrange(width - 40), rng.randrange(height - 60)
+        shape = rng.choice([draw.rectangle, draw.ellipse])
+        shape((left, top, left + rng.randint(12, 40), top + rng.randint(12, 36)), rng.choice(paints), "black")
+    return image

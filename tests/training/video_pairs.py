@@ -130,6 +130,23 @@ def takes(frames, photo, rng):
     )
 
 
+def runs(frames, photo, rng):
+    """Two runs through one scrolling level, each at a pace of its own and with a small figure of its own."""
+    tiles = [np.asarray(ImageOps.fit(photo, SIZE)), np.asarray(scenes.level(SIZE, rng))]
+    level, pace = np.hstack([rng.choice(tiles)] * 4), rng.uniform(3, 8)
+    cloth, share, seed = Image.new("RGB", SIZE, colour(rng)), rng.choice([0.08, 0.12, 0.18]), rng.random()
+
+    def run():
+        sway = rng.uniform(0.02, 0.3) * np.sin(rng.uniform(0, 6) + rng.uniform(0.05, 0.3) * np.arange(FRAMES))
+        places = np.cumsum(pace * rng.uniform(0.85, 1.15) * (1 + sway)).astype(int)
+        return _with_figure([level[:, at : at + SIZE[0]] for at in places], cloth, rng, share, seed)
+
+    one, two = run(), run()
+    yield one, two, "variant", "run"
+    yield run(), edited(two, rng), "variant", "run"
+    yield one, edited(one, rng), "edited", "run edited"
+
+
 def insets(frames, photo, rng):
     """Two videos on one backdrop, which may move."""
     ground = rng.choice([frames, [np.asarray(ImageOps.fit(photo, SIZE))] * len(frames)])
@@ -172,4 +189,4 @@ def moments(video, rng):
         yield frames[:half], frames[half:], "variant", "moment"
 
 
-FAMILIES = [copies] * 4 + [takes] * 4 + [insets, talks, drawn]
+FAMILIES = [copies] * 4 + [takes] * 4 + [runs] * 2 + [insets, talks, drawn]

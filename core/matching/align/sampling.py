@@ -38,12 +38,11 @@ def sampled_similarity(
         _unknown(a, b, similarity, line, _SAME_FRAME)
     ) <= _PARTS - _ENOUGH_PARTS:
         return similarity
-    for store, time, share in zip((a, b), anchor[:2].tolist(), (_SHORTER_SHARE, 1), strict=True):
-        facts = store.subject.facts
-        pixels = facts.width * facts.height * (facts.frame_rate or 30)
-        reach = share * np.clip(_ANCHOR_PIXELS / 2 / pixels, *_ANCHOR_SECONDS)
-        before, after = (min(reach, 1.5 * left + 2) for left in (anchor[0], a.duration - anchor[0]))
-        store.fill([(time - before, time + after)])
+    _fill_around(a, b, *anchor[:2].tolist())
+    if line and a.complete and len((track := similarity.track(line)).rows):
+        # Views may point to another take of the scene. With all of a clip at hand, its frames say more.
+        likest = track.likest(1)
+        _fill_around(a, b, similarity.a_times[likest.rows[0]], similarity.b_times[likest.columns[0]])
     # Each round is along a line that the one before has made more exact.
     for probes in _PROBES:
         similarity = descriptors.similarity()
@@ -59,6 +58,15 @@ def sampled_similarity(
         if known == len(a.times) + len(b.times):
             return similarity
     return descriptors.similarity()
+
+
+def _fill_around(a: FrameStore, b: FrameStore, a_time: float, b_time: float) -> None:
+    for store, time, share in ((a, a_time, _SHORTER_SHARE), (b, b_time, 1)):
+        facts = store.subject.facts
+        pixels = facts.width * facts.height * (facts.frame_rate or 30)
+        reach = share * np.clip(_ANCHOR_PIXELS / 2 / pixels, *_ANCHOR_SECONDS)
+        before, after = (min(reach, 1.5 * left + 2) for left in (a_time, a.duration - a_time))
+        store.fill([(time - before, time + after)])
 
 
 def _sample(a: FrameStore, b: FrameStore, line: Line, a_times: Pixels) -> None:

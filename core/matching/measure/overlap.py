@@ -44,8 +44,10 @@ def extent_of(segments: Sequence[Segment], a_duration: float, b_duration: float)
 
 
 def is_mostly_shared(segments: Sequence[Segment], a_duration: float, b_duration: float) -> bool:
+    """Most of both videos, or nearly all of one, as of an excerpt that fades in and out."""
     a, b = map(covered, _spans(segments))
-    return a > _MOST_OF_BOTH * a_duration and b > _MOST_OF_BOTH * b_duration
+    less, more = sorted((a / a_duration, b / b_duration))
+    return less > _MOST_OF_BOTH or more >= _NEARLY_ALL
 
 
 def is_enough_for_a_copy(

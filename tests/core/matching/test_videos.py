@@ -3,8 +3,11 @@ import numpy as np
 import pytest
 
 from tests.media import film, scene, tune, write_photo, write_video
+from tests.training.measuring import subject_of
+from twinsight.core.matching.align.hypotheses import Hypothesis
 from twinsight.core.matching.align.temporal import Track
-from twinsight.core.model.alignment import Extent, Sound
+from twinsight.core.matching.videos import compare_videos
+from twinsight.core.model.alignment import Extent, Geometry, Sound
 
 RATE = 12
 FILM = film(1, seconds=10)
@@ -85,15 +88,16 @@ def test_whole_copies_and_parts_are_told_apart(shelf, pair):
     )
 
 
-def test_other_takes_from_a_fixed_camera_are_no_copies(shelf, pair):
-    def take(seed):
-        phase, figure = np.random.default_rng(seed).uniform(0, 6, 2), scene(20 + seed, (50, 90))
-        for time in np.arange(72) / RATE:
-            x, y = (np.array([130, 75]) + np.array([90, 40]) * np.sin(phase + time)).astype(int)
-            frame = BACKDROP.copy()
-            frame[y : y + 90, x : x + 50] = figure
-            yield frame
+def take(seed):
+    phase, figure = np.random.default_rng(seed).uniform(0, 6, 2), scene(20 + seed, (50, 90))
+    for time in np.arange(72) / RATE:
+        x, y = (np.array([130, 75]) + np.array([90, 40]) * np.sin(phase + time)).astype(int)
+        frame = BACKDROP.copy()
+        frame[y : y + 90, x : x + 50] = figure
+        yield frame
 
+
+def test_other_takes_from_a_fixed_camera_are_no_copies(shelf, pair):
     for seed in (1, 2, 3):
         write_video(shelf / f"{seed}.mp4", list(take(seed)), sound=tune(1))
     write_video(shelf / "1-copy.mp4", list(take(1))[6:], crf=30)
@@ -121,6 +125,25 @@ def test_a_sequence_that_many_videos_have_counts_for_little(shelf):
     episode(3), episode(4), episode(1, "-copy", crf=30)
     shelf.scan()
     assert set(shelf.pairs()) == {("1-copy.mp4", "1.mp4")}
+
+
+def test_an_excerpt_of_a_video_with_many_uploads_is_a_copy_of_each(shelf):
+    story = film(1, seconds=40)
+    for n in range(4):
+        write_video(shelf / f"{n}.mp4", film(20 + n, seconds=1.5) + story + film(30 + n, seconds=1.5))
+    write_video(shelf / "excerpt.mp4", story[120:300] + film(9, seconds=1.5))
+    shelf.scan()
+    assert {one for one, other in shelf.pairs() if other == "excerpt.mp4"} == {f"{n}.mp4" for n in range(4)}
+
+
+def test_a_clip_is_placed_by_its_frames_where_views_point_to_another_take(tmp_path, monkeypatch):
+    monkeypatch.setattr("twinsight.core.media.footage._READ_THROUGH_SECONDS", 8)
+    write_video(tmp_path / "long.mp4", [*take(2), *film(3, seconds=40), *take(1), *film(4)], keyframes=72)
+    write_video(tmp_path / "clip.mp4", list(take(1)))
+    clip, long = (subject_of(tmp_path / f"{name}.mp4") for name in ("clip", "long"))
+    found = compare_videos(clip, long, Hypothesis(Geometry(), 1, np.array([[3.0, 3.0, 1]])))
+    assert found.distance <= 20
+    assert found.alignment.segments[0] == pytest.approx((0, 6, 46, 52), abs=0.2)
 
 
 def test_an_intro_that_zooms_is_no_clip_of_itself(shelf):
