@@ -14,9 +14,9 @@ from twinsight.core.matching.network import Odds
 
 WEIGHTS = Path(__file__).parents[2] / "core" / "matching" / "weights.npz"
 FOLDER = click.Path(file_okay=False, path_type=Path)
-_MEMBERS = 4
-# Real copies, whose edits nobody has named, and frames of videos are few, and count this many times.
-_REAL_COPY = 3.0
+_MEMBERS = 6
+# Real pairs, whose edits nobody has named, and frames of videos are few, and count this many times.
+_REAL = 3.0
 # So are look-alikes among the videos.
 _OTHER_TAKE = 2.0
 
@@ -67,12 +67,7 @@ def fit(labelled, folds, errors):
         inputs = fitting.Inputs([samples[number][1].inputs[name] for number in chosen])
         targets = np.array([fitting.TARGETS[pair.relation] for pair in pairs], np.float32)
         importance = np.array(
-            [
-                _REAL_COPY
-                if (pair.relation, pair.kind) == ("copy", "") or pair.kind == measuring.FRAMES
-                else 1
-                for pair in pairs
-            ],
+            [_REAL if pair.kind in ("", measuring.FRAMES) else 1 for pair in pairs],
             np.float32,
         )
         if name == "video":

@@ -243,6 +243,22 @@ def photographed(photo, rng):
     return scanned(image_of(np.asarray(seen) * np.float32(rng.uniform(0.7, 1)) + light), rng, 0)
 
 
+def creased(page, rng):
+    """Another sheet: it lies a little otherwise, is printed unevenly, and may have a torn corner."""
+    (width, height), far = page.size, rng.uniform(0.5, 3)
+    x, y, fading = (
+        cv2.resize(noise(rng, (rng.randint(4, 9), 3)), page.size, interpolation=cv2.INTER_CUBIC)
+        for _ in range(3)
+    )
+    rows, columns = np.indices((height, width), np.float32)
+    pixels = cv2.remap(np.asarray(page), columns + far * x, rows + far * y, 1, None, cv2.BORDER_REPLICATE)
+    page = image_of(255 - (255 - pixels) * np.clip(1 - rng.uniform(0, 0.2) * fading, 0.3, 1)[..., None])
+    if rng.random() < 0.4:
+        at, side = (rng.choice([0, width]), rng.choice([0, height])), rng.uniform(0.03, 0.2) * width
+        ImageDraw.Draw(page).regular_polygon((*at, side), 3, rng.uniform(0, 120), colour(rng, 0, 60))
+    return page
+
+
 def scanned(page, rng, shift=1):
     move = tuple(rng.uniform(-0.012, 0.012) * side * shift for side in page.size)
     page = page.rotate(

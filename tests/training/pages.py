@@ -76,6 +76,41 @@ def form(rng, own, photo):
     return page
 
 
+def table(rng, own, photo):
+    """A printed form whose bars and rules far outweigh the small entries in it."""
+    page, pen, width, height = _sheet((rng.randint(750, 950), rng.randint(950, 1250)), "white")
+    typeface, margin = font(face(rng), rng.uniform(12, 19)), rng.randint(30, 90)
+    top, step = int(height * rng.uniform(0.15, 0.4)), int(typeface.size * rng.uniform(1.8, 3))
+    pen.rectangle((margin, margin, width - margin, margin + rng.randint(40, 100)), colour(rng, 20, 200))
+    pen.text((margin + 15, margin), line(rng, title := font(face(rng, True), 34), width / 2), "white", title)
+    pen.rectangle((margin, top - step, width - margin, top), colour(rng, 150, 235))
+    filled = rng.randint(3, 14)
+    for row, y in enumerate(range(top, int(height * rng.uniform(0.7, 0.9)), step)):
+        pen.line((margin, y, width - margin, y), "grey")
+        if row < filled:
+            pen.text((margin + 8, y + 6), own.text(typeface, width / 3), "black", typeface)
+            pen.text((width - margin - 8, y + 6), own.number(), "black", typeface, "ra")
+    pen.text((margin, height - 70), line(rng, typeface, width / 2), "black", typeface)
+    return page
+
+
+def receipt(rng, own, photo):
+    """A narrow slip, most of which is the same from one sale to the next."""
+    page, pen, width, height = _sheet((rng.randint(500, 800), rng.randint(1100, 1700)), "white")
+    typeface = font(face(rng), width * rng.uniform(0.03, 0.042))
+    step, ink = typeface.size * rng.uniform(1.15, 1.6), (rng.randint(0, 110),) * 3
+    for row, y in enumerate(range(rng.randint(40, 250), height - rng.randint(60, 250), int(step))):
+        if row < 6:
+            pen.text((width / 2, y), line(rng, typeface, width * rng.uniform(0.3, 0.8)), ink, typeface, "ma")
+        elif (way := rng.random()) < 0.15:
+            pen.text((20, y), "-" * int((width - 40) / typeface.getlength("-")), ink, typeface)
+        elif way < 0.85:
+            text = own.text(typeface, width * 0.4) if way < 0.35 else line(rng, typeface, width * way * 0.6)
+            pen.text((20, y), text, ink, typeface)
+            pen.text((width - 30, y), own.number() if rng.random() < 0.7 else "", ink, typeface, "ra")
+    return page
+
+
 def text_page(rng, own, photo):
     page, pen, width, height = _sheet((rng.randint(700, 900), rng.randint(900, 1200)), "white")
     typeface = font(face(rng), rng.uniform(15, 24))
@@ -131,6 +166,23 @@ def slide(rng, own, photo):
     return page
 
 
+def poster(rng, own, photo):
+    """A title or two in large type: alone, or over a picture of a screen that stays as it is."""
+    plain = rng.random() < 0.3
+    ground, ink = _theme(rng) if plain else (colour(rng, 30, 220), rng.choice(["white", "white", "black"]))
+    page, pen, width, height = _sheet((960, 720) if plain else rng.choice([(720, 1280), (900, 1400)]), ground)
+    y = height * (rng.uniform(0.2, 0.5) if plain else rng.uniform(0.02, 0.06))
+    for size in [rng.uniform(40, 70), rng.uniform(26, 44)][: rng.randint(1, 2)]:
+        typeface = font(face(rng, rng.random() < 0.5), size)
+        pen.text((width / 2, y), own.text(typeface, width * 0.85), ink, typeface, "ma")
+        y += 1.5 * size
+    if not plain:
+        screen = screenshot(rng, Fields(rng.random()), photo)
+        screen = ImageOps.fit(screen, (int(width * rng.uniform(0.6, 0.85)), int(height * 0.8)))
+        page.paste(ImageOps.expand(screen, 14, "#111"), ((width - screen.width) // 2 - 14, int(y) + 30))
+    return page
+
+
 def chart(rng, own, photo):
     ground, ink = _theme(rng)
     page, pen, width, height = _sheet((rng.randint(600, 1000), rng.randint(400, 650)), ground)
@@ -174,4 +226,4 @@ def comic(rng, own, photo):
     return page
 
 
-DESIGNS = [form, form, text_page, screenshot, screenshot, screenshot, slide, slide, chart, comic]
+DESIGNS = [form, table, text_page, poster, chart, comic, *[receipt, slide] * 2, *[screenshot] * 3]

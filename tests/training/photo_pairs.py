@@ -51,6 +51,7 @@ def reposts(photo, other, rng):
             copy = rng.choice(choices)(copy, rng).convert("RGB") if rng.random() < chance else copy
         both.append(resaved(resaved(copy, rng, 0.5, 30), rng, 0.7, 40))
     yield *both, "copy", "repost"
+    yield photo, resaved(photo, rng), "same", "plain"
     yield photo, _saved(edits.headline(photo, rng), rng), "edited", "headline"
 
 
@@ -92,16 +93,20 @@ def memes(photo, other, rng):
 def documents(photo, other, rng):
     design, seed = rng.choice(pages.DESIGNS), rng.random()
     page = design(random.Random(seed), usual := pages.Fields(seed), photo)
-    paper = design in (pages.form, pages.text_page) and rng.random() < 0.6
+    paper = design is pages.receipt or (
+        design in (pages.form, pages.table, pages.text_page) and rng.random() < 0.6
+    )
     first = edits.scanned(page, rng) if paper else page
     for count in (rng.choice([1, 1, 2]), rng.choice([3, 5, None])):
         changed = count and rng.sample(range(usual.count), min(count, usual.count))
         variant = design(random.Random(seed), pages.Fields(seed, changed, rng.random() < 0.35), photo)
         if np.count_nonzero(cv2.absdiff(np.asarray(page), np.asarray(variant))[..., 1] > 60) > 25:
+            variant = edits.creased(variant, rng) if paper and rng.random() < 0.6 else variant
             variant = edits.scanned(variant, rng) if paper else variant
             variant = edits.slight_crop(variant, rng) if count is None and rng.random() < 0.3 else variant
             yield first, _saved(variant, rng), "variant", f"{design.__name__} {count or 'all'}"
     yield first, resaved(first, rng, 0.4, 25), "same", "plain page"
+    yield page, resaved(page, rng, 0.55, 55), "same", "plain page"
     if paper:
         yield first, _saved(edits.scanned(page, rng), rng), "edited", "rescan"
     yield first, _saved(edited(first, rng, False)[0], rng), "edited", "page edited"

@@ -14,9 +14,12 @@ from twinsight.core.model.alignment import Rect
 _FITTED, _MEASURED = 800, 2500
 # A pixel is untouched within this many levels, and has a hue from this much chroma.
 _UNTOUCHED, _COLOURFUL = 6, 10
+# Levels that a curve must gain on average. One that gains less follows noise, and spoils other colours.
+_WORTH_A_CURVE = 1.0
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]], np.float32)
 _THIRDS = np.full(3, 1 / 3, np.float32)
 _RIDGE = np.diag(np.array([1e-6] + [1e-5] * 3 + [2e-4] * 4 + [2e-3], np.float32))
+_UNCHANGED = 128 * np.vstack([np.ones(3), np.eye(3), np.zeros((5, 3))]).astype(np.float32)
 _ALL = Rect()
 
 
@@ -132,15 +135,26 @@ def _terms(colours: Pixels, rim: Pixels) -> Pixels:
 
 
 def _fit(terms: Pixels, wanted: Pixels, prior: Pixels) -> tuple[Pixels, float, float]:
-    """Iteratively reweighted least squares. Also the error against the target's spread, and in levels."""
+    """Iteratively reweighted least squares. Also the error against the target's spread, and in levels.
+
+    What the picture has few colours for, or a curve hardly improves, is left unchanged.
+    """
     wanted = np.ascontiguousarray(wanted.T)
-    # One product gives both sides of the normal equations.
-    both, count, weights = np.vstack([terms, wanted]), len(terms), prior
-    for _ in range(4):
-        sums = np.vecdot((terms * weights)[:, None], both)
-        fit = cv2.solve(sums[:, :count] + _RIDGE * (sums[0, 0] + 1), sums[:, count:])[1]
-        miss = _THIRDS @ np.abs((fit.T @ terms).clip(0, 255) - wanted)
-        typical = middle(miss)
-        weights = prior / (1 + (miss / (2 * typical + 2)) ** 2)
+    change = wanted - _UNCHANGED.T @ terms
+    fit, miss = _UNCHANGED, _THIRDS @ np.abs(change)
+    if (error := _error(miss)) > _WORTH_A_CURVE:
+        # One product gives both sides of the normal equations.
+        both, count, weights = np.vstack([terms, change]), len(terms), prior
+        for _ in range(4):
+            sums = np.vecdot((terms * weights)[:, None], both)
+            curve = _UNCHANGED + cv2.solve(sums[:, :count] + _RIDGE * (sums[0, 0] + 1), sums[:, count:])[1]
+            left = _THIRDS @ np.abs((curve.T @ terms).clip(0, 255) - wanted)
+            weights = prior / (1 + (left / (2 * middle(left) + 2)) ** 2)
+        if _error(left) < error - _WORTH_A_CURVE:
+            fit, miss = curve, left
     spread = float(np.abs(wanted - wanted.mean(1, keepdims=True)).mean())
-    return fit, float(np.minimum(miss, 30).sum()) / (spread + 1), typical
+    return fit, _error(miss) / (spread + 1), middle(miss)
+
+
+def _error(miss: Pixels) -> float:
+    return float(np.minimum(miss, 30).sum()) / len(miss)

@@ -130,7 +130,7 @@ class Comparison:
             **prefixed("close_coarse", coarse.measurements(self.inner)),
             **quantiles(strays, {"stray25": 0.25, "stray50": 0.5, "stray75": 0.75, "stray90": 0.9}),
             "corners": len(strays),
-            "close_pixels": grey_a.size,
+            "close_octave": _octave(canvas),
         }
         changed = fine.mismatch > _MISMATCH + _USUAL_MISMATCH * measurements["close_fine_mismatch50"]
         size = max(changed.shape, self.changed.shape)[::-1]
@@ -206,6 +206,11 @@ class Comparison:
         return _cells(same, changed, self.canvas.to_a), _cells(same, changed, self.canvas.to_b)
 
 
+def _octave(canvas: Canvas) -> int:
+    """Only roughly its size: from the exact one, a model learns the shapes of its training pictures."""
+    return round(math.log2(canvas.valid.size) + 0.2)
+
+
 def _marks(region: Region, own: Change) -> float:
     return region.area * region.measurements.get("in_picture", 0) * (region.change is own)
 
@@ -243,7 +248,7 @@ def _framing(a: Picture, b: Picture, geometry: Geometry, canvas: Canvas, inner: 
         "turned": float(geometry.mirrored or geometry.quarter_turns > 0),
         "moved": max(math.dist(geometry.point(x, y), (x, y)) for x in (0, 1) for y in (0, 1)),
         "inner": in_a / (overlap + 1e-6),
-        "canvas_pixels": canvas.valid.size,
+        "canvas_octave": _octave(canvas),
     }
     for name, values in (
         ("picture_kept", (in_a / a.rect.area, in_a * stretch / b.rect.area)),
