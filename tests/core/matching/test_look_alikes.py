@@ -10,6 +10,7 @@ from PIL.ExifTags import IFD, Base
 
 import twinsight
 from tests.media import film, scene, write_photo, write_video
+from tests.training.lettering import words
 from twinsight.core.model.alignment import Change, Rect
 
 PAGE = (720, 900)
@@ -46,6 +47,18 @@ def test_one_other_figure_beside_a_photo_makes_a_variant_and_is_pointed_out(shel
     (difference,) = pair("a.png", "b.png")[1].differences
     assert difference.a == pytest.approx(Rect(0.165, 0.78, 0.19, 0.81), abs=0.025)
     assert pair("a.png", "a-small.jpg")[1].differences == ()
+
+
+def test_a_header_in_colour_is_not_outlined_on_a_copy_with_a_mark(tmp_path):
+    """A curve that is fitted to the grey text says nothing of the header's blue."""
+    page = np.full((540, 960, 3), 255, np.uint8)
+    page[:90] = 31, 56, 100
+    for row in range(6):
+        cv2.putText(page, words(random.Random(row), 6), (60, 150 + 56 * row), 0, 1, (0, 0, 0), 2)
+    marked = cv2.circle(page.copy(), (860, 480), 30, (230, 40, 40), -1)
+    one, other = write_photo(tmp_path / "a.jpg", page), write_photo(tmp_path / "b.jpg", smaller(marked, 0.67))
+    (difference,) = twinsight.compare(one, other).alignment.differences
+    assert difference.a == pytest.approx(Rect(0.865, 0.83, 0.93, 0.945), abs=0.03)
 
 
 def test_the_sentence_counts_the_places_with_other_text(tmp_path):
