@@ -8,11 +8,11 @@ from itertools import islice
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from tests.media import film
 from tests.training import edits, pages, scenes
-from tests.training.lettering import colour, words
+from tests.training.lettering import colour, face, font, words
 from twinsight.core.media.video import open_video
 
 RATE, FRAMES, SIZE = 12, 66, (320, 200)
@@ -93,6 +93,26 @@ def copies(frames, photo, rng):
     yield rng.choice([frames, plain]), first, "edited", "edit"
     yield frames, second, "edited", "edit"
     yield first, second, "edited", "two edits"
+
+
+def captions(frames, photo, rng):
+    """Words that come and go over the footage, which is the content."""
+
+    def captioned():
+        height, width = frames[0].shape[:2]
+        typeface, y = font(face(rng, rng.random() < 0.5), width / rng.uniform(9, 24)), rng.uniform(0.1, 0.9)
+        every, ink, stroke = rng.randint(8, 36), rng.choice(["white", "white", "yellow"]), rng.randint(1, 2)
+        start, ends = rng.choice(["", words(rng, 2) + " "]), [words(rng, rng.randint(1, 3)) for _ in frames]
+        for n, frame in enumerate(frames):
+            pen = ImageDraw.Draw(image := Image.fromarray(frame))
+            place, text = (width / 2, y * height), start + ends[n // every]
+            pen.text(place, text, ink, typeface, "mm", stroke_width=stroke, stroke_fill="black")
+            yield np.asarray(image)
+
+    one, two = list(captioned()), list(captioned())
+    yield frames, one, "edited", "captions"
+    yield frames, two, "edited", "captions"
+    yield rng.choice([frames, two]), edited(one, rng), "edited", "captions edited"
 
 
 def _with_figure(frames, photo, rng, share, seed):
@@ -189,4 +209,4 @@ def moments(video, rng):
         yield frames[:half], frames[half:], "variant", "moment"
 
 
-FAMILIES = [copies] * 4 + [takes] * 4 + [runs] * 2 + [insets, talks, drawn]
+FAMILIES = [copies] * 4 + [takes] * 4 + [runs, captions] * 2 + [insets, talks, drawn]

@@ -61,7 +61,7 @@ def _bend(corners: Pixels, moves: Pixels, shape: tuple[int, ...]) -> tuple[Pixel
         left = np.linalg.norm(known @ fit - moves, axis=1)
         kept = left <= np.quantile(left, 0.75)
     across, down = np.meshgrid(*[(np.arange(32) + 0.5) / 32] * 2)
-    flow = cv2.resize((terms(across, down) @ fit).astype(np.float32), (shape[1], shape[0]))
+    flow: Pixels = cv2.resize((terms(across, down) @ fit).astype(np.float32), (shape[1], shape[0]))
     flow[..., 0] += np.arange(shape[1], dtype=np.float32)
     flow[..., 1] += np.arange(shape[0], dtype=np.float32)[:, None]
     return flow, left
