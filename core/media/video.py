@@ -76,6 +76,8 @@ def open_video(path: Readable, decoder: Decoder = Decoder.AUTO, draft: bool = Fa
         )
         plain = facts.format in _OPENCV_CODECS and len(container.streams.video) == 1 and not facts.damaged
         short = plain and stream.duration * stream.rate <= _SHORT_FRAMES
-        opencv = decoder is Decoder.OPENCV or (decoder is Decoder.AUTO and short)
+        # Some builds of OpenCV tone-map HDR themselves, and do not say so.
+        wanted = decoder is Decoder.OPENCV or (decoder is Decoder.AUTO and short)
+        opencv = wanted and not pyav.display.high_range
         with closing(OpenCVGrabber(path, pyav.display, stream.rate) if opencv else pyav) as grabber:
             yield Video(facts, grabber)

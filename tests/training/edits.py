@@ -31,14 +31,14 @@ def resaved(photo, rng, least=0.3, worst=15):
         rng.choice([rng.randint(worst, 60), rng.randint(60, 95), rng.randint(60, 95)]),
     )
     if way < 0.12:
-        return _as_video_frame(photo, 40 - quality // 4)
+        return as_video_frame(photo, 40 - quality // 4)
     if way < 0.15:
         return photo.quantize(256, Image.Quantize.FASTOCTREE).convert("RGB")
     photo.save(data := io.BytesIO(), "WEBP" if way < 0.3 else "JPEG", quality=quality, method=0)
     return Image.open(data).convert("RGB")
 
 
-def _as_video_frame(photo, crf):
+def as_video_frame(photo, crf):
     encoder = av.CodecContext.create("libx264", "w")
     encoder.width, encoder.height, encoder.pix_fmt = photo.width // 2 * 2, photo.height // 2 * 2, "yuv420p"
     encoder.options, encoder.thread_count = {"qp": str(crf), "preset": "veryfast"}, 1

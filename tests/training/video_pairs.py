@@ -95,6 +95,21 @@ def copies(frames, photo, rng):
     yield first, second, "edited", "two edits"
 
 
+def regraded(frames, photo, rng):
+    """With another tone curve, and squeezed into few levels while it was encoded, as HDR is."""
+    frames = rng.choice([frames, frames, film(rng.getrandbits(20), rng.uniform(3, FRAMES / RATE))])
+    for _ in range(2):
+        gamma, levels, crf = 1.8 ** rng.uniform(-1, 1), rng.uniform(0.25, 0.8), rng.randint(22, 32)
+        curve = (255 * levels * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
+        coded = (edits.as_video_frame(Image.fromarray(cv2.LUT(frame, curve)), crf) for frame in frames)
+        yield (
+            frames,
+            [cv2.convertScaleAbs(np.asarray(f), alpha=1 / levels) for f in coded],
+            "edited",
+            "graded",
+        )
+
+
 def captions(frames, photo, rng):
     """Words that come and go over the footage, which is the content."""
 
@@ -209,4 +224,4 @@ def moments(video, rng):
         yield frames[:half], frames[half:], "variant", "moment"
 
 
-FAMILIES = [copies] * 4 + [takes] * 4 + [runs, captions] * 2 + [insets, talks, drawn]
+FAMILIES = [copies] * 4 + [takes] * 4 + [runs, captions] * 2 + [regraded, insets, talks, drawn]

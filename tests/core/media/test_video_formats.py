@@ -9,6 +9,7 @@ from PIL import Image
 
 from tests.media import film, high_range, scene, tune, write_video
 from twinsight.core.media.video import open_video
+from twinsight.core.model.files import Decoder
 
 FRAMES = film(3, seconds=4, rate=25, size=(176, 144))
 
@@ -141,3 +142,12 @@ def test_a_long_slide_show_is_matched_from_few_frames(shelf, home):
     shelf.scan()
     assert list(shelf.pairs()) == [("20.mkv", "30.mkv")]
     assert sum(path.stat().st_size for path in home.glob("cache/*/frames/*/*")) < 100e6
+
+
+@pytest.mark.parametrize("decoder", Decoder)
+def test_a_short_hdr_clip_is_tone_mapped_once(tmp_path, decoder):
+    path = write_video(
+        tmp_path / "a.mkv", high_range(FRAMES[:20]), 25, prepare=setting(pix_fmt="yuv420p10le", color_trc=16)
+    )
+    with open_video(path, decoder) as video:
+        assert np.median(video.frame_at(0).pixels) == pytest.approx(np.median(FRAMES[0]), abs=20)
