@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -55,7 +54,8 @@ class Copies:
         self._groups = known = groups.load(library)
         self._places, self._roots = Places(library, None), [*map(str, folders.paths(library))]
         self._files: dict[int, list[Holding]] = defaultdict(list)
-        for file in links.holdings(library):
+        self._every = list(links.holdings(library))
+        for file in self._every:
             self._files[known.group_of(file.content_id)].append(file)
         self._same: dict[int, set[int]] = defaultdict(set)
         for link in links.related(library, Relation.SAME):
@@ -64,6 +64,7 @@ class Copies:
                 self._same[a].add(b)
                 self._same[b].add(a)
         self._disputed = known.disputed
+        self._sides: dict[tuple[str, str], Side] = {}
 
     def of(self, file: Holding) -> list[Holding]:
         """Itself among them. In a group with a contradiction, only the same bytes count."""
@@ -78,20 +79,24 @@ class Copies:
 
     def side(self, folder: Path | str, other: Path | str | None = None) -> Side:
         """Sorted by whether they have a copy in `other`, or else anywhere outside the folder."""
-        here, there, side = inside(folder), inside(other) if other else "", Side([], [])
-        for file in sorted((f for f in self._every() if f.path.startswith(here)), key=lambda f: f.path):
-            copies = (c for c in self.of(file) if c.path.startswith(there) and not c.path.startswith(here))
-            if copy := next(copies, None):
-                side.shared.append((file, copy))
-            else:
-                side.own.append(file)
-        return side
+        here, there = key = inside(folder), inside(other) if other else ""
+        if key not in self._sides:
+            side = Side([], [])
+            for file in [f for f in self._every if f.path.startswith(here)]:
+                for copy in self.of(file):
+                    if copy is not file and copy.path.startswith(there) and not copy.path.startswith(here):
+                        side.shared.append((file, copy))
+                        break
+                else:
+                    side.own.append(file)
+            self._sides[key] = side
+        return self._sides[key]
 
     def overlaps(self) -> tuple[list[Overlap], list[Overlap]]:
         """The pairs of folders that overlap, the most bytes first, and every folder against all the rest."""
         totals, shared = _Tally(), _Tally()
         spreads = _Tally()
-        for file in self._every():
+        for file in self._every:
             folder, copies = file.path.rpartition(os.sep)[0], self.of(file)
             others = {c.path.rpartition(os.sep)[0] for c in copies[:_MOST_FOLDERS]} if len(copies) > 1 else ()
             spreads.add((folder, frozenset(others)), 1, file.size)
@@ -140,9 +145,6 @@ class Copies:
             for each in (one, reverse)
         )
         return own > rival
-
-    def _every(self) -> Iterator[Holding]:
-        return (file for held in list(self._files.values()) for file in held)
 
     def _upwards(self, folder: str) -> list[str]:
         """The folder, and those above it as far as the library's."""

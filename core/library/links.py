@@ -118,12 +118,11 @@ class Holding(NamedTuple):
 
 
 def holdings(library: Library, ids: Iterable[int] | None = None) -> Iterator[Holding]:
-    """The files of these contents, or else all."""
+    """The files of these contents, or else all in order of path."""
     rows = library.sql.execute(
-        "SELECT content_id, files.size, path, kind, taken"
-        " FROM files JOIN contents ON contents.id = content_id"
-        + f" WHERE content_id IN {WANTED}"
-        * (ids is not None),
+        "SELECT content_id, files.size, path, kind, taken FROM files"
+        " JOIN contents ON contents.id = content_id"
+        + (" ORDER BY path" if ids is None else f" WHERE content_id IN {WANTED}"),
         [] if ids is None else [json.dumps(list(ids))],
     )
     return (Holding(n, size, os.fsdecode(path), kind, taken) for n, size, path, kind, taken in rows)
