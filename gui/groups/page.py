@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLayout, QStackedLayout, QStackedWidget, QWidget
 
 from twinsight.core.library.database import Library
-from twinsight.gui import files
+from twinsight.gui import files, garbage
 from twinsight.gui.context import Context
 from twinsight.gui.groups.cards import Card
 from twinsight.gui.groups.details import Details, File
@@ -204,6 +204,7 @@ class Page(Lazy, Generic[Key, Item]):
                 several = [rows[key.id] for key in self.selected if key.id in rows]
             if keys is not self._narrowed_from:
                 self.reread()
+                garbage.release(self.context.library, self._narrowed_from or ())
             self._narrowed_from = keys
             self._set_keys(listed, at)
             if len(several) > 1:
